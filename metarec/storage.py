@@ -1,0 +1,44 @@
+"""Write a file so that a reader, or a kill, never meets half of it."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import pandas as pd
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path, and move what was written there to ``path``."""
+    scratch = path.with_name(f".{path.name}.{uuid4().hex[:8]}.part")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_frame(frame: pd.DataFrame, path: Path) -> None:
+    """Write a table as Parquet or CSV, by the path's ending."""
+    with replacing(path) as scratch:
+        if path.suffix == ".parquet":
+            frame.to_parquet(scratch, index=False, compression="zstd")
+        else:
+            frame.to_csv(scratch, index=False, float_format="%.6g", lineterminator="\n")
+
+
+def read_frame(path: Path) -> pd.DataFrame:
+    """Read what `write_frame` wrote. A table called 007 or NA keeps its name."""
+    if path.suffix == ".parquet":
+        return pd.read_parquet(path)
+    names = dict.fromkeys(["dataset", "family", "origin", "digest"], "str")
+    return pd.read_csv(path, dtype=names, keep_default_na=False, na_values=[""])
+
+
+def write_json(content: Any, path: Path) -> None:
+    """Write strict JSON."""
+    with replacing(path) as scratch:
+        scratch.write_text(json.dumps(content, indent=1, allow_nan=False) + "\n", encoding="utf-8")

@@ -1,0 +1,93 @@
+"""Cells as text: one spelling for each value, and which spellings mean 'no value'."""
+
+import datetime as dt
+import re
+import unicodedata
+
+import numpy as np
+import pandas as pd
+
+# Never a category's name.
+_GAPS = frozenset(
+    {"?", "nan", "n/a", "#n/a", "#na", "<na>", "\\n", "#div/0!", "#value!", "#ref!", "#num!"}
+    | {"#name?", "#null!", "#nv", "#wert!"}
+)
+# Usually gaps, though a category can have such a name.
+_LIKELY_GAPS = frozenset({"na", "null"})
+# Gaps among numbers or dates, but real answers among words.
+_GAPS_AMONG_NUMBERS = frozenset(
+    {"none", "nil", "missing", "unknown", "-", "--", "---", "–", "—", ".", "..", "...", "??"}
+    | {"n.a.", "n.a", "n.d.", "nd", "n/d", "k.a.", "nat", "(blank)", "(null)", "not available"}
+)
+_ANSWERS = frozenset({"YES", "NO", "TRUE", "FALSE", "PASS", "FAIL", "OK", "LOW", "HIGH"})
+
+
+def cell_text(value: object) -> str:
+    """Spell a cell as a text file would hold it, so that 3, 3.0 and '3' are one value."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float | np.floating):
+        if np.isnan(value):
+            return ""
+        return str(int(value)) if value.is_integer() and abs(float(value)) < 1e16 else str(value)
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, dt.datetime) and value.time() == dt.time():
+        return value.date().isoformat()
+    return str(value)
+
+
+def spellings(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
+    """Return each row's position in a list of the column's trimmed spellings, and the list.
+
+    Work on the list is done once for each distinct value, however many rows there are.
+    A blank cell is spelled ``""``.
+    """
+    if column.dtype == object:  # may hold lists, or True beside 1, which hashing confuses
+        column = column.map(cell_text)
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    if isinstance(values.dtype, pd.StringDtype):
+        texts = pd.Series(values, dtype="str").fillna("")
+    else:
+        texts = pd.Series([cell_text(value) for value in values], dtype="str")
+    if not (plain := texts.str.isascii()).all():  # é can be written as one character or as two
+        texts[~plain] = [
+            unicodedata.normalize("NFC", text).strip("\u200b\ufeff") for text in texts[~plain]
+        ]
+    return codes, texts.str.strip()
+
+
+def as_text(column: pd.Series) -> pd.Series:
+    """Return the column as trimmed text, with blank cells missing."""
+    codes, texts = spellings(column)
+    return spread(texts.mask(texts == ""), codes, column)
+
+
+def spread(values: pd.Series, codes: np.ndarray, column: pd.Series) -> pd.Series:
+    """Turn one value for each spelling back into one for each row."""
+    return pd.Series(values.array.take(codes), index=column.index, name=column.name)
+
+
+def gaps_among_numbers(texts: pd.Series) -> pd.Series:
+    """Mark the spellings that mean 'no value' if the column holds numbers or dates."""
+    return texts.str.lower().isin(_GAPS | _LIKELY_GAPS | _GAPS_AMONG_NUMBERS | {""})
+
+
+def gaps_among_words(texts: pd.Series) -> pd.Series:
+    """Mark the spellings that mean 'no value' in a column of categories.
+
+    ``NA`` beside ``EU`` and ``APAC`` is a region, and ``null`` beside one other word is that
+    word's opposite.
+    """
+    lowered = texts.str.lower()
+    sure = lowered.isin(_GAPS | {""})
+    likely = lowered.isin(_LIKELY_GAPS)
+    if likely.any():
+        others = texts[~sure & ~likely].unique()
+        if len(others) == 1:
+            return sure
+        if len(others) and all(re.fullmatch("[A-Z]{2,5}", t) and t not in _ANSWERS for t in others):
+            likely &= texts != "NA"
+    return sure | likely

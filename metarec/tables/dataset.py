@@ -1,0 +1,194 @@
+"""A table made ready for learning: usable columns, labelled rows, and what was found on the way."""
+
+import hashlib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from metarec.errors import InputError
+from metarec.tables.dates import date_parts
+from metarec.tables.findings import Finding
+from metarec.tables.kinds import Kind, checked_kinds, kind_of, settle
+from metarec.tables.labels import read_labels
+from metarec.tables.limits import MIN_ROWS, check_shape
+from metarec.tables.names import find_column, unique_names
+from metarec.tables.repeats import row_keys, surplus_rows
+from metarec.tables.screening import screen
+from metarec.wording import count, quote, quote_all
+
+MAX_CATEGORIES = 32
+_LARGEST_NUMBER = 1e37  # trees work in single precision
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """The rows that have a label, and the columns that can be used.
+
+    Attributes
+    ----------
+    features : numbers as ``float64`` and categories as ``str``. Dates are split into numbers.
+    labels : each row's class, as text, named after the target.
+    columns : the kind of each of the table's columns, apart from the target.
+    findings : what is worth knowing about the table.
+    surplus : marks the rows that repeat an earlier one too often to be chance.
+    """
+
+    features: pd.DataFrame
+    labels: pd.Series
+    columns: dict[str, Kind]
+    findings: tuple[Finding, ...]
+    surplus: np.ndarray
+
+    @property
+    def target(self) -> str:
+        """The name of the column to predict."""
+        return str(self.labels.name)
+
+    @property
+    def summary(self) -> str:
+        """The task in one sentence."""
+        used = sum(kind != "set_aside" for kind in self.columns.values())
+        return (
+            f"Predicting {quote(self.target)}, which has {len(self.class_counts)} classes, "
+            f"from {count(used, 'column')} and {count(len(self.labels), 'row')}."
+        )
+
+    @cached_property
+    def class_counts(self) -> pd.Series:
+        """Rows in each class, commonest first."""
+        return self.labels.value_counts()
+
+    @cached_property
+    def classes(self) -> np.ndarray:
+        """Each row's class as a number from 0, in the order of the sorted labels."""
+        return pd.factorize(self.labels, sort=True)[0]
+
+    @cached_property
+    def digest(self) -> str:
+        """A short text that changes if any value, its place or any class changes."""
+        content = row_keys(self.features).tobytes() + self.classes.astype("<i8").tobytes()
+        return hashlib.sha256(content).hexdigest()[:16]
+
+    def take(self, rows: np.ndarray) -> "Dataset":
+        """Return the same table with only these rows, given by position or by a mask."""
+        features, labels = self.features.iloc[rows], self.labels.iloc[rows]
+        return replace(self, features=features, labels=labels, surplus=self.surplus[rows])
+
+    def without_surplus(self) -> "Dataset":
+        """Return the rows from which a score can honestly be taken."""
+        return self.take(~self.surplus) if self.surplus.any() else self
+
+
+def prepare(
+    table: pd.DataFrame,
+    target: str,
+    *,
+    kinds: Mapping[str, str] | None = None,
+    leave_out: Collection[str] = (),
+    keep: Collection[str] = (),
+) -> Dataset:
+    """Make a table ready for learning, or refuse it. `metarec.profile` explains the options."""
+    if not isinstance(table, pd.DataFrame):
+        raise InputError("The table must be a pandas DataFrame. Open a file with read_table.")
+    check_shape(*table.shape)
+    names, _ = unique_names(table.columns)
+    target = find_column(target, names)
+    chosen = checked_kinds(kinds, names)
+    aside = _named(leave_out, names) | {name for name in chosen if chosen[name] == "set_aside"}
+    read = settle(table, chosen)
+    labels, about_labels = read_labels(
+        read.table[target], read.written.get(target, {}), declared=target in chosen
+    )
+    findings = [f for f in read.findings if not f.columns or set(f.columns) - aside]
+
+    settled = plain_text(read.table.loc[labels.index])
+    columns = settled.drop(columns=target)
+    originals = ~pd.Series(row_keys(settled)).duplicated().to_numpy()
+    candidates, about_infinities = without_infinities(columns.drop(columns=list(aside - {target})))
+    classes = pd.factorize(labels, sort=True)[0]
+    useless, about_columns = screen(
+        candidates, classes, originals, _named(keep, names) | set(chosen)
+    )
+    findings += about_labels + about_columns + about_infinities
+
+    features = split_dates(candidates.drop(columns=list(useless)))
+    features = features.loc[:, [_varies(column) for _, column in features.items()]]
+    if features.shape[1] == 0:
+        raise InputError(
+            f"There is no usable column to predict {quote(target)} from. "
+            + "".join(f"{finding.message} " for finding in about_columns)
+            + "Add columns that describe each row, or check the separator and the header row."
+        )
+    surplus = surplus_rows(features, classes)
+    if (~surplus).sum() < MIN_ROWS:
+        surplus[:] = False
+    findings += _about_features(features, surplus)
+    aside |= useless
+    column_kinds = {str(n): "set_aside" if n in aside else kind_of(c) for n, c in columns.items()}
+    return Dataset(features, labels, column_kinds, tuple(dict.fromkeys(findings)), surplus)
+
+
+def plain_text(table: pd.DataFrame) -> pd.DataFrame:
+    """Give all the categorical columns of a settled table the one type, ``str``."""
+    declared = table.select_dtypes("category").columns
+    return table.astype(dict.fromkeys(declared, "str")) if len(declared) else table
+
+
+def split_dates(table: pd.DataFrame) -> pd.DataFrame:
+    """Replace each column of dates in a settled table by its numeric parts."""
+    dates = [name for name, column in table.items() if kind_of(column) == "date"]
+    if not dates:
+        return table
+    parts = [pd.DataFrame(date_parts(table[name])) for name in dates]
+    split = pd.concat([table.drop(columns=dates), *parts], axis="columns")
+    return split.set_axis(unique_names(split.columns)[0], axis="columns")
+
+
+def _named(wanted: Collection[str], names: list[str]) -> set[str]:
+    return {find_column(name, names) for name in ([wanted] if isinstance(wanted, str) else wanted)}
+
+
+def _varies(column: pd.Series) -> bool:
+    return bool(column.nunique(dropna=False) > 1)
+
+
+def without_infinities(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Finding]]:
+    """Turn the infinities of a settled table into gaps, and say where they were."""
+    infinite = table.select_dtypes("float").abs() > _LARGEST_NUMBER
+    names = tuple(str(name) for name in infinite.columns[infinite.any()])
+    if not names:
+        return table, []
+    table = table.copy(deep=False)
+    for name in names:
+        table[name] = table[name].mask(infinite[name])
+    message = f"Infinite values in {quote_all(names)} are treated as empty cells."
+    advice = "They often come from a division by zero."
+    return table, [Finding("infinite_values", "info", names, message, advice)]
+
+
+def _about_features(features: pd.DataFrame, surplus: np.ndarray) -> list[Finding]:
+    findings = []
+    sizes = features.select_dtypes("str").nunique()
+    if crowded := tuple(str(name) for name in sizes.index[sizes > MAX_CATEGORIES]):
+        message = (
+            f"Many different values in {quote_all(crowded)}: the commonest {MAX_CATEGORIES - 1} "
+            "are told apart, and the rest count as one."
+        )
+        advice = "Grouping them yourself, such as towns into regions, may work better."
+        findings.append(Finding("many_categories", "info", crowded, message, advice))
+    if surplus.any():
+        message = (
+            "Counted only once, so as not to inflate the scores: "
+            f"{count(int(surplus.sum()), 'row')} that repeat another exactly, too often to be "
+            "chance."
+        )
+        advice = "Check whether part of the table was pasted twice."
+        findings.append(Finding("repeated_rows", "warning", (), message, advice))
+    if features.shape[1] > len(features):
+        message = f"There are more columns ({features.shape[1]:,}) than rows ({len(features):,})."
+        advice = "Some columns will fit the classes by luck, so treat any score with care."
+        findings.append(Finding("wide_table", "info", (), message, advice))
+    return findings

@@ -1,0 +1,1 @@
+"""A module for each family of file formats. Each turns bytes into a `Reading`."""

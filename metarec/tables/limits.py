@@ -1,0 +1,35 @@
+"""How large a table may be, and the refusals for one that is larger."""
+
+from metarec.errors import InputError
+
+MAX_MEGABYTES = 200
+MAX_BYTES = MAX_MEGABYTES * 2**20
+MAX_UNPACKED_MEGABYTES = 400
+MAX_SHEET_CELLS = 20_000_000
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 110_000_000  # a little more than the largest text file can hold
+MAX_CLASSES = 100
+MIN_ROWS = 10
+
+
+def check_size(size: int) -> None:
+    """Refuse a file of too many bytes."""
+    if size > MAX_BYTES:
+        raise InputError(
+            f"The file is larger than the limit of {MAX_MEGABYTES} MB. "
+            "Save a random sample of its rows, and use that."
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    """Refuse a table of too many rows, columns or cells."""
+    for found, limit, unit, remedy in (
+        (rows, MAX_ROWS, "rows", "Save a random sample of its rows"),
+        (columns, MAX_COLUMNS, "columns", "Save only the columns that matter"),
+        (rows * columns, MAX_CELLS, "cells", "Save fewer rows or columns"),
+    ):
+        if found > limit:
+            raise InputError(
+                f"The table has more than the limit of {limit:,} {unit}. {remedy}, and use that."
+            )

@@ -1,0 +1,64 @@
+"""Tell rows that were pasted twice from rows that repeat naturally.
+
+A pasted row sits in both the training and the test part of a split, and inflates every score.
+In a table of a few categories, equal rows are different people, and carry real weight.
+"""
+
+import numpy as np
+import pandas as pd
+
+_TIMES_CHANCE = 5
+_NEGLIGIBLE = 0.03
+_FINE_VALUES = 50
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_FEWEST_FOR_MULTIPLES = 30
+
+
+def row_keys(table: pd.DataFrame) -> np.ndarray:
+    """Return a number for each row that is equal for equal rows."""
+    return pd.util.hash_pandas_object(table, index=False).to_numpy()
+
+
+def surplus_rows(features: pd.DataFrame, classes: np.ndarray) -> np.ndarray:
+    """Mark the rows that repeat an earlier one too often to be chance."""
+    keys = pd.Series(row_keys(features) + classes.astype(np.uint64))
+    if keys.duplicated().mean() < _NEGLIGIBLE:
+        return np.zeros(len(keys), dtype=bool)
+    times, earlier = (
+        keys.map(keys.value_counts()).to_numpy(),
+        keys.groupby(keys).cumcount().to_numpy(),
+    )
+    # A table that was pasted whole has every row a multiple of times, natural repeats or not.
+    copies = np.gcd.reduce(times) if (earlier == 0).sum() >= _FEWEST_FOR_MULTIPLES else 1
+    if copies > 1:
+        surplus = np.asarray(earlier >= times // copies)
+        surplus[~surplus] = surplus_rows(features[~surplus], classes[~surplus])
+        return surplus
+    return np.asarray((earlier > 0) & _repeats_are_unnatural(features, classes, earlier > 0, times))
+
+
+def _repeats_are_unnatural(
+    features: pd.DataFrame, classes: np.ndarray, repeated: np.ndarray, times: np.ndarray
+) -> bool:
+    """Tell pasting from chance.
+
+    Chance needs few values to choose from, favours rows of common values, and repeats some of
+    them many times. Pasting repeats any row, and each about as often as the next.
+    """
+    random, first = np.random.default_rng(0), ~repeated
+    shuffled, rarity, finest = np.sort(classes).astype(np.uint64), np.zeros(first.sum()), 0
+    for _, column in features.items():
+        codes, values = pd.factorize(column, use_na_sentinel=False)
+        within_classes = np.argsort(classes + random.random(len(codes)))
+        shuffled = shuffled * _MIXER + codes[within_classes].astype(np.uint64)
+        rarity -= np.log(np.bincount(codes[first])[codes[first]])
+        finest = max(finest, len(values))
+    copies = times[first][times[first] > 1]
+    among_rare = (times[first] > 1)[rarity >= np.median(rarity)].mean()
+    by_chance = pd.Series(shuffled).duplicated().sum()
+    fine_grained = finest >= first.sum() / 2 or (by_chance == 0 and finest >= _FINE_VALUES)
+    return bool(
+        repeated.sum() > _TIMES_CHANCE * (by_chance + 1)
+        and among_rare >= 0.6 * len(copies) / first.sum()
+        and (np.bincount(copies).max() >= 0.8 * len(copies) or fine_grained)
+    )
