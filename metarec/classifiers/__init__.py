@@ -1,0 +1,1 @@
+"""The candidates, and their cross-validation."""
