@@ -1,0 +1,177 @@
+"""The accuracy of very simple classifiers, over ten stratified folds.
+
+Each is worked out from sums and sorted columns that the folds share, and gives the answers that
+scikit-learn's would. Where rows are equally near, the credit is shared rather than left to chance.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from metarec.features.cart import Tree, best_cut, grow, sorted_columns
+from metarec.features.pairs import pair_totals
+from metarec.features.registry import meta_feature
+from metarec.features.workbench import Workbench, matrix, paired_matrix, sample
+
+landmark = partial(
+    meta_feature,
+    group="landmarking",
+    over="ten trials",
+    source="Bensusan and Giraud-Carrier (2000)",
+)
+
+
+def _held_out(bench: Workbench) -> list[np.ndarray]:
+    return [bench.folds == fold for fold in np.unique(bench.folds)]
+
+
+def fold_trees(bench: Workbench) -> list[Tree]:
+    """For each fold, the tree of the other rows. It says which columns matter there."""
+    return [grow(bench, ~test) for test in bench.shared(_held_out)]
+
+
+def _on_one_column(
+    bench: Workbench,
+    accuracy: Callable[[Workbench, int, np.ndarray], float],
+    columns: Iterable[int | np.integer],
+) -> np.ndarray:
+    tests = bench.shared(_held_out)
+    return np.array([accuracy(bench, int(j), test) for j, test in zip(columns, tests, strict=True)])
+
+
+def stump_accuracy(bench: Workbench, column: int, test: np.ndarray) -> float:
+    """The accuracy, on the marked rows, of the best single cut of a column in the other rows."""
+    orders, ranks = bench.shared(sorted_columns)
+    values, y = bench.shared(matrix)[:, column], bench.y
+    train = orders[column][~test[orders[column]]]
+    counts = np.bincount(y[train], minlength=y.max() + 1)
+    _, cut = best_cut(train, ranks[column], y.astype(np.uint8), counts, counts.copy())
+    if cut == 0:
+        return float((y[test] == counts.argmax()).mean())
+    sides = [np.bincount(y[rows]).argmax() for rows in (train[:cut], train[cut:])]
+    below = values[test] <= values[train[cut - 1 : cut + 1]].mean()
+    return float((y[test] == np.where(below, *sides)).mean())
+
+
+def _nearest_accuracy(bench: Workbench, column: int, test: np.ndarray) -> float:
+    values, y, k = bench.shared(matrix)[:, column], bench.y, len(bench.class_sizes)
+    known, codes = np.unique(values[~test], return_inverse=True)
+    votes = np.bincount(codes * k + y[~test], minlength=len(known) * k).reshape(-1, k)
+    above = np.searchsorted(known, values[test])
+    sides = np.clip([above - 1, above], 0, len(known) - 1)
+    distances = np.abs(known[sides] - values[test])
+    nearest = distances <= distances.min(axis=0) + 1e-9
+    right, voters = votes[sides, y[test]], votes.sum(axis=1)[sides]
+    return float(((right * nearest).sum(axis=0) / (voters * nearest).sum(axis=0)).mean())
+
+
+@landmark("Best single question")
+def best_node(bench: Workbench) -> np.ndarray:
+    """The accuracy of asking just one question, about the most telling column."""
+    roots = [max(tree.column[0], 0) for tree in bench.shared(fold_trees)]
+    return _on_one_column(bench, stump_accuracy, roots)
+
+
+@landmark("Worst single question")
+def worst_node(bench: Workbench) -> np.ndarray:
+    """The accuracy of asking just one question, about the least useful column."""
+    columns = [tree.importances.argmin() for tree in bench.shared(fold_trees)]
+    return _on_one_column(bench, stump_accuracy, columns)
+
+
+@landmark("Random single question")
+def random_node(bench: Workbench) -> np.ndarray:
+    """The accuracy of asking just one question, about a column picked at random."""
+    (column,) = sample(bench.shared(matrix).shape[1], 1)
+    return _on_one_column(bench, stump_accuracy, [column] * len(bench.shared(_held_out)))
+
+
+@landmark("Nearest row on the best column")
+def elite_nn(bench: Workbench) -> np.ndarray:
+    """The accuracy of copying the class of the most similar row, going by the best column alone."""
+    columns = [tree.importances.argmax() for tree in bench.shared(fold_trees)]
+    return _on_one_column(bench, _nearest_accuracy, columns)
+
+
+@landmark("Nearest row")
+def one_nn(bench: Workbench) -> np.ndarray:
+    """The accuracy of copying the class of the most similar row."""
+    credit = bench.shared(pair_totals).nearest_agrees
+    return np.array([credit[test].mean() for test in bench.shared(_held_out)])
+
+
+@dataclass(frozen=True)
+class _Training:
+    """The classes in one fold's training rows, with their sizes, means and squared deviations."""
+
+    test: np.ndarray
+    classes: np.ndarray
+    sizes: np.ndarray
+    means: np.ndarray
+    squares: np.ndarray
+
+
+def _trainings(bench: Workbench, X: np.ndarray) -> list[_Training]:
+    tests, k = bench.shared(_held_out), len(bench.class_sizes)
+    sizes, sums, squares = np.zeros((k, len(tests))), *np.zeros((2, k, len(tests), X.shape[1]))
+    centres = np.empty((k, X.shape[1]))
+    for c in range(k):
+        rows = slice(*np.searchsorted(bench.y, [c, c + 1]))
+        trains = 1.0 - np.array([test[rows] for test in tests])
+        centres[c] = X[rows].mean(axis=0)
+        deviations = X[rows] - centres[c]
+        sizes[c], sums[c], squares[c] = (
+            trains.sum(axis=1),
+            trains @ deviations,
+            trains @ deviations**2,
+        )
+    trainings = []
+    for fold, test in enumerate(tests):
+        present = np.flatnonzero(sizes[:, fold])
+        n = sizes[present, fold]
+        shifts = sums[present, fold] / n[:, None]
+        own = np.maximum(squares[present, fold] - n[:, None] * shifts**2, 0)
+        trainings.append(_Training(test, present, n, centres[present] + shifts, own))
+    return trainings
+
+
+def _accuracy(bench: Workbench, training: _Training, log_likelihoods: np.ndarray) -> float:
+    likeliest = np.round(log_likelihoods + np.log(training.sizes), 9).argmax(axis=1)
+    return float((training.classes[likeliest] == bench.y[training.test]).mean())
+
+
+@landmark("Columns taken one by one")
+def naive_bayes(bench: Workbench) -> np.ndarray:
+    """The accuracy of weighing each column's evidence separately (naive Bayes)."""
+    X, scores = bench.shared(matrix), []
+    floor = 1e-9 * (X.var(axis=0).max() or 1)
+    for training in _trainings(bench, X):
+        tested, variances = X[training.test], training.squares / training.sizes[:, None] + floor
+        surprise = [
+            (tested - mean) ** 2 @ (1 / variance) + np.log(variance).sum()
+            for mean, variance in zip(training.means, variances, strict=True)
+        ]
+        scores.append(_accuracy(bench, training, -0.5 * np.transpose(surprise)))
+    return np.array(scores)
+
+
+@landmark("Straight borders")
+def linear_discr(bench: Workbench) -> np.ndarray:
+    """The accuracy of separating the classes with straight lines (linear discriminant analysis)."""
+    X, scores = bench.shared(paired_matrix), []
+    products = X.T @ X
+    for training in _trainings(bench, X):
+        tested, means, n = X[training.test], training.means, training.sizes
+        spread = np.sqrt(training.squares.sum(axis=0))
+        scale = np.where(spread > 1e-6, 1 / spread, 0.0)
+        within = products - tested.T @ tested - (means.T * n) @ means
+        sizes, directions = np.linalg.eigh(within * np.outer(scale, scale))
+        whiten = scale[:, None] * directions[:, sizes > 1e-8] / np.sqrt(sizes[sizes > 1e-8])
+        centres = (means - n @ means / n.sum()) @ whiten
+        nearness = (tested - n @ means / n.sum()) @ (whiten @ centres.T) - 0.5 * (centres**2).sum(
+            axis=1
+        )
+        scores.append(_accuracy(bench, training, nearness * (n.sum() - len(n))))
+    return np.array(scores)

@@ -1,0 +1,178 @@
+"""One pass over all pairs of rows, which gathers all that any measure needs from their distances.
+
+Rows are grouped by class. A block of rows takes one matrix product with the rows after it, and a
+compiled loop turns that into distances while it is still in the cache. No n x n matrix is made.
+Only the ranking of distances (Gamma, Tau, C-index) keeps one number for each pair.
+"""
+
+import threading
+from dataclasses import dataclass
+
+import numpy as np
+
+from metarec.compiled import compiled
+from metarec.features.ranking import Ranking, rank_distances
+from metarec.features.workbench import Workbench, matrix
+
+NEIGHBOURS = 10
+_BLOCK_ROWS = 96
+_SINGLE_PRECISION_ROWS = 4_000  # above this, ranking in single precision moves Gamma by about 1e-7
+_DISTANCE, _ROWS, _OTHERS = range(3)
+_LARGE_PASSES = threading.BoundedSemaphore(2)  # bounds the memory that many visitors can take
+
+
+@dataclass(frozen=True)
+class PairTotals:
+    """What the pass found. Without ``ranked``, only ``nearest_agrees`` is filled in.
+
+    Attributes
+    ----------
+    class_sums : for each class and row, the sum of the row's distances to the class's rows.
+    connectivity : the index of that name.
+    nearest_agrees : for each row, the share of its nearest rows in other folds that have its class.
+    """
+
+    class_sums: np.ndarray
+    connectivity: float
+    nearest_agrees: np.ndarray
+    ranking: Ranking | None
+
+
+def pair_totals(bench: Workbench) -> PairTotals:
+    """The pass over a table's sampled rows."""
+    return pass_over_pairs(bench.shared(matrix), bench.y, bench.folds, ranked=bench.wants_pairs)
+
+
+def pass_over_pairs(X: np.ndarray, y: np.ndarray, folds: np.ndarray, *, ranked: bool) -> PairTotals:
+    """Visit every pair of rows once. ``y`` numbers the classes, and does not decrease."""
+    if len(X) <= _SINGLE_PRECISION_ROWS:
+        return _pass(X, y, folds, np.float64 if ranked else None)
+    with _LARGE_PASSES:
+        return _pass(X, y, folds, np.float32 if ranked else None)
+
+
+def _pass(X: np.ndarray, y: np.ndarray, folds: np.ndarray, kept_as: type | None) -> PairTotals:
+    n, sizes = len(X), np.bincount(y)
+    # Shifting by a value of each column keeps whole numbers whole, and so their ties exact.
+    X = np.ascontiguousarray(X - np.sort(X[:: max(n // 50, 1)], axis=0)[min(n, 50) // 2])
+    norms, ends = np.einsum("ij,ij->i", X, X), sizes.cumsum()
+    n_within = int((sizes * (sizes - 1) // 2).sum())
+    distances = np.empty(n * (n - 1) // 2 if kept_as else 0, kept_as)
+    within, between = distances[:n_within], distances[n_within:]
+
+    sums, reach = np.zeros((len(sizes), n)), np.full(n, np.inf)
+    neighbours, nearest = np.zeros((n, NEIGHBOURS + 1, 3)), np.zeros((n, 3))
+    neighbours[:, :, _DISTANCE] = nearest[:, _DISTANCE] = np.inf
+    buffer, longest_within, shortest_between = np.empty(_BLOCK_ROWS * n), 0.0, np.inf
+    for start, end in zip(ends - sizes, ends, strict=True):
+        for top in range(start, end, _BLOCK_ROWS):
+            rows = X[top : min(top + _BLOCK_ROWS, end)]
+            block = buffer[: len(rows) * (n - top)].reshape(len(rows), -1)
+            np.matmul(rows, X[top:].T, out=block)
+            _visit(block, top, X, norms, y, ends, folds, sums, reach, neighbours, nearest)
+            if kept_as:
+                corner = block[np.triu_indices(len(rows), 1)]
+                own, others = block[:, len(rows) : end - top], block[:, end - top :]
+                within, between = _append(_append(within, corner), own), _append(between, others)
+                longest_within = max(longest_within, corner.max(initial=0), own.max(initial=0))
+                shortest_between = min(shortest_between, others.min(initial=np.inf))
+
+    ranking = None
+    if kept_as:
+        within, between = distances[:n_within], distances[n_within:]
+        ranking = rank_distances(within, between, longest_within, shortest_between)
+    agrees = 1 - nearest[:, _OTHERS] / np.maximum(nearest[:, _ROWS], 1)
+    return PairTotals(sums, _connectivity(neighbours), agrees, ranking)
+
+
+def _append(free: np.ndarray, values: np.ndarray) -> np.ndarray:
+    free[: values.size].reshape(values.shape)[...] = values
+    return free[values.size :]
+
+
+@compiled
+def _visit(
+    block: np.ndarray,
+    top: int,
+    X: np.ndarray,
+    norms: np.ndarray,
+    y: np.ndarray,
+    ends: np.ndarray,
+    folds: np.ndarray,
+    sums: np.ndarray,
+    reach: np.ndarray,
+    neighbours: np.ndarray,
+    nearest: np.ndarray,
+) -> None:
+    """Turn a block of products into distances, in place, and add them to the totals.
+
+    ``reach`` is the distance beyond which a row has no more use for a neighbour.
+    """
+    for i in range(top, top + len(block)):
+        after = i + 1
+        d, later_norms = block[i - top, after - top :], norms[after:]
+        norm, doubtful = norms[i], 0
+        for j in range(len(d)):
+            scale = norm + later_norms[j]
+            square = scale - 2 * d[j]
+            doubtful += square < 1e-5 * scale
+            d[j] = np.sqrt(square) if square >= 1e-5 * scale else -1.0
+        for j in range(len(d) if doubtful else 0):
+            if d[j] < 0:  # the shortcut loses its digits here, and equal rows must give exactly 0
+                square = 0.0
+                for c in range(X.shape[1]):
+                    square += (X[i, c] - X[after + j, c]) ** 2
+                d[j] = np.sqrt(square)
+
+        to_class, later_reach, start = sums[y[i], after:], reach[after:], 0
+        for j in range(len(d)):
+            to_class[j] += d[j]
+        for k in range(y[i], len(ends)):
+            total, own_reach = 0.0, reach[i]
+            for j in range(np.uint64(start), np.uint64(ends[k] - after)):
+                total += d[j]
+                if d[j] <= max(own_reach, later_reach[j]):
+                    other = int(after + np.int64(j))
+                    for row in (i, other):
+                        if d[j] <= reach[row]:
+                            apart, unlike = folds[i] != folds[other], k != y[i]
+                            reach[row] = _meet(neighbours, nearest, row, d[j], apart, unlike)
+                    own_reach = reach[i]
+            sums[k, i] += total
+            start = ends[k] - after
+
+
+@compiled
+def _meet(
+    neighbours: np.ndarray, nearest: np.ndarray, row: int, d: float, apart: bool, unlike: bool
+) -> float:
+    """Count a neighbour among those at its distance, and return the row's new reach."""
+    if apart and d <= nearest[row, _DISTANCE]:
+        if d < nearest[row, _DISTANCE]:
+            nearest[row, _DISTANCE], nearest[row, _ROWS], nearest[row, _OTHERS] = d, 0, 0
+        nearest[row, _ROWS] += 1
+        nearest[row, _OTHERS] += unlike
+    place = 0
+    while place < NEIGHBOURS and neighbours[row, place, _DISTANCE] < d:
+        place += 1
+    if neighbours[row, place, _DISTANCE] != d:
+        for later in range(NEIGHBOURS, place, -1):
+            for field in range(3):
+                neighbours[row, later, field] = neighbours[row, later - 1, field]
+        neighbours[row, place, _DISTANCE] = d
+        neighbours[row, place, _ROWS] = neighbours[row, place, _OTHERS] = 0
+    neighbours[row, place, _ROWS] += 1
+    neighbours[row, place, _OTHERS] += unlike
+    last, met = 0, neighbours[row, 0, _ROWS]
+    while met < NEIGHBOURS and last < NEIGHBOURS - 1:
+        last += 1
+        met += neighbours[row, last, _ROWS]
+    return float(max(neighbours[row, last, _DISTANCE], nearest[row, _DISTANCE]))
+
+
+def _connectivity(neighbours: np.ndarray) -> float:
+    """Rank r weighs 1/r, and rows at one distance share the weights of the ranks they fill."""
+    rows, others = neighbours[:, :, _ROWS].astype(int), neighbours[:, :, _OTHERS]
+    up_to = np.append(0, np.cumsum(1 / np.arange(1, NEIGHBOURS + 1)))
+    weights = np.diff(up_to[np.minimum(rows.cumsum(axis=1), NEIGHBOURS)], axis=1, prepend=0)
+    return float((weights * others / np.maximum(rows, 1)).sum())

@@ -1,0 +1,128 @@
+"""Measure a prepared table."""
+
+from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from joblib import cpu_count
+
+from metarec.features.registry import GROUPS, META_FEATURES, MetaFeature
+from metarec.features.workbench import MAX_PAIRED_COLUMNS, NotApplicableError, Workbench
+from metarec.tables.dataset import Dataset, prepare
+from metarec.tables.findings import Finding
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A table's meta-features.
+
+    Attributes
+    ----------
+    dataset : the table as it was prepared.
+    meta_features : each value by its key. One that is undefined is NaN.
+    undefined : the reason for each NaN.
+    findings : what is worth knowing about the table, and about any sampling.
+    """
+
+    dataset: Dataset
+    meta_features: pd.Series
+    undefined: dict[str, str]
+    findings: tuple[Finding, ...]
+
+    @property
+    def notes(self) -> list[str]:
+        """The findings as sentences."""
+        return [str(finding) for finding in self.findings]
+
+
+def profile(
+    table: pd.DataFrame,
+    target: str,
+    *,
+    kinds: Mapping[str, str] | None = None,
+    leave_out: Collection[str] = (),
+    keep: Collection[str] = (),
+) -> Profile:
+    """Measure a table: 111 standard meta-features and 18 clustering indices.
+
+    Parameters
+    ----------
+    table : any DataFrame, such as the result of `read_table`. It is not changed.
+    target : the column to predict.
+    kinds : ``"numeric"``, ``"categorical"``, ``"date"`` or ``"set_aside"`` for any column whose
+        kind should not be guessed. A column that is given a kind is not set aside automatically.
+    leave_out : columns not to use.
+    keep : columns to use even if they look like identifiers or copies of the target.
+
+    Raises
+    ------
+    InputError : if the table or the target cannot be used, with the cause and the way out.
+    """
+    return profile_of(prepare(table, target, kinds=kinds, leave_out=leave_out, keep=keep))
+
+
+def profile_of(dataset: Dataset) -> Profile:
+    """Measure a user's prepared table. Rows that were pasted twice count once."""
+    return replace(measure(dataset.without_surplus(), threads=cpu_count()), dataset=dataset)
+
+
+def in_group_order() -> list[MetaFeature]:
+    """Every meta-feature, from the plainest group to the most technical."""
+    return sorted(META_FEATURES.values(), key=lambda feature: list(GROUPS).index(feature.group))
+
+
+def measure(dataset: Dataset, keys: Collection[str] | None = None, *, threads: int = 1) -> Profile:
+    """Compute the meta-features with these keys, or all, from every row of ``dataset``."""
+    bench = Workbench.of(dataset)
+    values, undefined = measure_bench(bench, keys, threads=threads)
+    return Profile(dataset, values, undefined, dataset.findings + _about_sampling(bench))
+
+
+def measure_bench(
+    bench: Workbench, keys: Collection[str] | None = None, *, threads: int = 1
+) -> tuple[pd.Series, dict[str, str]]:
+    """Return the values, and the reasons for those that are missing."""
+    features = [feature for feature in in_group_order() if keys is None or feature.key in keys]
+    bench.wants_pairs = any(feature.group == "clustering" for feature in features)
+    values, undefined = dict.fromkeys((feature.key for feature in features), np.nan), {}
+
+    def take(feature: MetaFeature) -> None:
+        try:
+            with np.errstate(all="ignore"):  # a result that is not finite is caught in `value`
+                values[feature.key] = feature.value(bench)
+        except NotApplicableError as reason:
+            undefined[feature.key] = str(reason)
+
+    if threads > 1:  # the pass over pairs of rows costs about as much as all the rest
+        with ThreadPoolExecutor(1) as pool:
+            indices = pool.map(take, [f for f in features if f.group == "clustering"])
+            for feature in sorted(features, key=lambda f: f.key.startswith("one_nn")):
+                if feature.group != "clustering":
+                    take(feature)
+            list(indices)
+    else:
+        for feature in features:
+            take(feature)
+    return pd.Series(values, dtype=float), {
+        key: undefined[key] for key in values if key in undefined
+    }
+
+
+def _about_sampling(bench: Workbench) -> tuple[Finding, ...]:
+    messages = {}
+    if len(bench.rows) < len(bench.classes):
+        messages["sampled_rows"] = (
+            f"The costly measures use a sample of {len(bench.rows):,} of the "
+            f"{len(bench.classes):,} rows, with the classes in proportion."
+        )
+    if len(bench.encoded) > MAX_PAIRED_COLUMNS:
+        used = len(bench.matrix_columns)
+        messages["sampled_columns"] = (
+            f"Measures over pairs of columns use a sample of {MAX_PAIRED_COLUMNS} of the "
+            f"{len(bench.encoded):,} columns (counting each category as one)"
+            + (f", and the other costly ones {used:,}." if used < len(bench.encoded) else ".")
+        )
+    advice = "The same table always gives the same sample."
+    return tuple(Finding(kind, "info", (), message, advice) for kind, message in messages.items())

@@ -1,0 +1,84 @@
+"""Compare every distance within a class with every distance between classes, by sorting both."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+
+from metarec.compiled import compiled
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """What the order of all the distances says.
+
+    Attributes
+    ----------
+    concordant, discordant : the comparisons in which the within-class distance is the shorter,
+        and the longer. Ties count in neither.
+    above_least : the within-class distances' sum, less that of as many of the shortest of all.
+    below_most : how far that sum falls short of the sum of as many of the longest.
+    """
+
+    n_within: int
+    n_between: int
+    concordant: int
+    discordant: int
+    above_least: float
+    below_most: float
+    longest_within: float
+    shortest_between: float
+    longest: float
+
+
+def rank_distances(
+    within: np.ndarray, between: np.ndarray, longest_within: float, shortest_between: float
+) -> Ranking:
+    """Sort both arrays in place, and compare them."""
+    within.sort()
+    between.sort()
+    shorter, not_longer = _count_below(within, between)
+    return Ranking(
+        n_within=len(within),
+        n_between=len(between),
+        concordant=len(within) * len(between) - not_longer,
+        discordant=shorter,
+        above_least=_gain_by_swapping(within, between),
+        below_most=_gain_by_swapping(between, within),
+        longest_within=longest_within,
+        shortest_between=shortest_between,
+        longest=max(longest_within, float(between[-1])),
+    )
+
+
+def _gain_by_swapping(kept: np.ndarray, offered: np.ndarray) -> float:
+    """How far ``kept``'s sum falls if its longest are swapped for shorter ``offered`` ones."""
+    most = min(len(kept), len(offered))
+    swaps = bisect_left(range(most), True, key=lambda i: bool(offered[i] >= kept[-1 - i]))
+    return float(kept[len(kept) - swaps :].sum(dtype=float) - offered[:swaps].sum(dtype=float))
+
+
+@compiled
+def _count_below(within: np.ndarray, between: np.ndarray) -> tuple[int, int]:
+    """Count the pairs (w, b) with b < w, and with b <= w.
+
+    A cursor moves by the number of hits among the next eight values: a plain merge would
+    mispredict a branch at almost every step.
+    """
+    n, step = np.uint64(len(between)), np.uint64(8)
+    below = up_to = total_below = total_up_to = np.uint64(0)
+    for w in within:
+        hits = step
+        while hits == step and below + step <= n:
+            hits = np.uint64(0)
+            for ahead in range(8):
+                hits += np.uint64(between[below + np.uint64(ahead)] < w)
+            below += hits
+        while hits == step and below < n and between[below] < w:
+            below += np.uint64(1)
+        up_to = max(up_to, below)
+        while up_to < n and between[up_to] == w:
+            up_to += np.uint64(1)
+        total_below += below
+        total_up_to += up_to
+    return int(total_below), int(total_up_to)

@@ -1,0 +1,272 @@
+"""Statistics of the encoded columns: one at a time, in pairs, and against the classes.
+
+Summaries of one column use every row, and skip its gaps. The rest use the sampled rows.
+"""
+
+from functools import partial
+
+import numpy as np
+from scipy.stats import shapiro
+
+from metarec.features.linear import linear_fit
+from metarec.features.registry import meta_feature
+from metarec.features.summaries import Summary, summarise
+from metarec.features.workbench import (
+    MAX_PAIRED_COLUMNS,
+    NotApplicableError,
+    Workbench,
+    matrix,
+    paired_matrix,
+    sample,
+)
+
+_ENGELS = "Engels and Theusinger (1998)"
+_ALI = "Ali and Smith-Miles (2006)"
+_CASTIELLO = "Castiello, Castellano and Fanelli (2005)"
+_SHAPIRO_ROWS = 5_000  # the test's p-value is not valid for more
+
+statistical = partial(
+    meta_feature, group="statistical", source="Michie, Spiegelhalter and Taylor (1994)"
+)
+in_units = partial(statistical, over="columns", unit_free=False, source=_ENGELS)
+
+
+def _summaries(bench: Workbench) -> dict[str, np.ndarray]:
+    table = np.array([summarise(column.distribution) for column in bench.encoded])
+    return dict(zip(Summary._fields, table.T, strict=True))
+
+
+@in_units("Smallest value")
+def min_(bench: Workbench) -> np.ndarray:
+    """The smallest number in a column."""
+    return bench.shared(_summaries)["min"]
+
+
+@in_units("Largest value")
+def max_(bench: Workbench) -> np.ndarray:
+    """The largest number in a column."""
+    return bench.shared(_summaries)["max"]
+
+
+@in_units("Range", source=_ALI)
+def range_(bench: Workbench) -> np.ndarray:
+    """The distance from a column's smallest number to its largest."""
+    return np.asarray(max_(bench) - min_(bench))
+
+
+@in_units("Mean")
+def mean(bench: Workbench) -> np.ndarray:
+    """The ordinary average of a column."""
+    return bench.shared(_summaries)["mean"]
+
+
+@in_units("Median")
+def median(bench: Workbench) -> np.ndarray:
+    """The middle value of a column."""
+    return bench.shared(_summaries)["median"]
+
+
+@in_units("Trimmed mean")
+def t_mean(bench: Workbench) -> np.ndarray:
+    """The average of a column without its highest and lowest fifth."""
+    return bench.shared(_summaries)["t_mean"]
+
+
+def _without_negatives(bench: Workbench, name: str) -> np.ndarray:
+    if (min_(bench) < 0).all():
+        raise NotApplicableError("every column has negative numbers")
+    return bench.shared(_summaries)[name]
+
+
+@in_units("Geometric mean", over="columns with no negative number", source=_ALI)
+def g_mean(bench: Workbench) -> np.ndarray:
+    """An average of a column that suits rates of growth."""
+    return _without_negatives(bench, "g_mean")
+
+
+@in_units("Harmonic mean", over="columns with no negative number", source=_ALI)
+def h_mean(bench: Workbench) -> np.ndarray:
+    """An average of a column that leans towards its small values."""
+    return _without_negatives(bench, "h_mean")
+
+
+@in_units("Standard deviation")
+def sd(bench: Workbench) -> np.ndarray:
+    """How far a column's numbers typically lie from their average."""
+    return np.asarray(np.sqrt(var(bench)))
+
+
+@in_units("Variance", source=_CASTIELLO)
+def var(bench: Workbench) -> np.ndarray:
+    """How scattered a column's numbers are: the square of the standard deviation."""
+    return bench.shared(_summaries)["var"]
+
+
+@in_units("Width of the middle half", source=_ALI)
+def iq_range(bench: Workbench) -> np.ndarray:
+    """The range that holds the middle half of a column's numbers."""
+    return bench.shared(_summaries)["iq_range"]
+
+
+@in_units("Median deviation", source=_ALI)
+def mad(bench: Workbench) -> np.ndarray:
+    """How scattered a column's numbers are, in a way that a few extreme ones cannot sway."""
+    return bench.shared(_summaries)["mad"]
+
+
+@statistical("Lopsidedness", over="columns")
+def skewness(bench: Workbench) -> np.ndarray:
+    """Whether a column trails off towards high values (above 0) or low ones (below 0)."""
+    return bench.shared(_summaries)["skewness"]
+
+
+@statistical("Heaviness of the tails", over="columns")
+def kurtosis(bench: Workbench) -> np.ndarray:
+    """How prone a column is to extreme values. A bell curve has 0."""
+    return bench.shared(_summaries)["kurtosis"]
+
+
+@statistical("Repetition of values", over="columns", source="Salama, Hassanien and Revett (2013)")
+def sparsity(bench: Workbench) -> np.ndarray:
+    """How often a column repeats its values, from 0 (all differ) to 1 (all alike)."""
+    counts = [column.counts for column in bench.columns]
+    return np.array([(c.mean() - 1) / (c.sum() - 1) if c.sum() > 1 else np.nan for c in counts])
+
+
+@statistical("Columns with outliers", source="Kopf and Iglezakis (2002)")
+def nr_outliers(bench: Workbench) -> int:
+    """How many columns have a value far outside their usual range."""
+    return int(bench.shared(_summaries)["has_outlier"].sum())
+
+
+@statistical("Bell-shaped columns", source="Kopf, Taylor and Keller (2000)")
+def nr_norm(bench: Workbench) -> int:
+    """How many columns look like a bell curve, by the Shapiro-Wilk test."""
+    rows = bench.rows[sample(len(bench.rows), _SHAPIRO_ROWS)]
+    normal = 0
+    for column in bench.columns:
+        if column.numbers is not None:
+            codes = column.codes[rows]
+            known = column.numbers[codes[codes < len(column.numbers)]]
+            if len(known) >= 3 and np.ptp(known) > 0:
+                normal += shapiro((known - known.min()) / np.ptp(known)).pvalue > 0.05
+    return int(normal)
+
+
+def _covariances(bench: Workbench) -> np.ndarray:
+    columns = bench.matrix_columns
+    values = [columns[j].values(bench.rows) for j in sample(len(columns), MAX_PAIRED_COLUMNS)]
+    return np.atleast_2d(np.cov(values))
+
+
+def _pairs(square: np.ndarray) -> np.ndarray:
+    if len(square) < 2:
+        raise NotApplicableError("there is only one column")
+    return np.asarray(np.abs(square[np.triu_indices(len(square), 1)]))
+
+
+@statistical("Correlation between columns", over="pairs of columns", source=_CASTIELLO)
+def cor(bench: Workbench) -> np.ndarray:
+    """How closely two columns move together, from 0 (unrelated) to 1 (in lockstep)."""
+    X = bench.shared(paired_matrix)
+    return _pairs(np.atleast_2d(np.corrcoef(X, rowvar=False)))
+
+
+@statistical("Share of correlated pairs", source="Salama, Hassanien and Revett (2013)")
+def nr_cor_attr(bench: Workbench) -> float:
+    """The share of pairs of columns that move together, with a correlation of 0.5 or more."""
+    return float((bench.shared(cor) >= 0.5 - 1e-9).mean())
+
+
+@in_units("Covariance", over="pairs of columns", source=_CASTIELLO)
+def cov(bench: Workbench) -> np.ndarray:
+    """How much two columns move together, in their own units."""
+    return _pairs(bench.shared(_covariances))
+
+
+@in_units("Scatter along a main direction", over="directions", source=_ALI)
+def eigenvalues(bench: Workbench) -> np.ndarray:
+    """How far the rows spread along one of the table's independent directions."""
+    return np.linalg.eigvalsh(bench.shared(_covariances))
+
+
+@statistical("Gap between the largest and smallest class", source=_ALI)
+def gravity(bench: Workbench) -> float:
+    """How far the typical row of the commonest class is from that of the rarest."""
+    X, rarest = bench.shared(matrix), 1 + np.argmin(bench.class_sizes[1:])
+    return float(np.linalg.norm(X[bench.y == 0].mean(axis=0) - X[bench.y == rarest].mean(axis=0)))
+
+
+@statistical(
+    "Straight-line link to the class", over="separating directions", source="Kalousis (2002)"
+)
+def can_cor(bench: Workbench) -> np.ndarray:
+    """How well a weighted sum of the columns follows the classes, from 0 to 1."""
+    fit = bench.shared(linear_fit)
+    if fit.rank == 0:
+        raise NotApplicableError("no column of numbers varies")
+    return fit.canonical_correlations
+
+
+@statistical("Separating directions", source="Lindner and Studer (1999)")
+def nr_disc(bench: Workbench) -> int:
+    """How many independent weighted sums of the columns can be used to tell the classes apart."""
+    return len(bench.shared(can_cor))
+
+
+@statistical("Variation within classes (Wilks)", source="Lindner and Studer (1999)")
+def w_lambda(bench: Workbench) -> float:
+    """The share of variation that the classes leave unexplained. Near 0, they differ clearly."""
+    return float(np.prod(1 - bench.shared(can_cor) ** 2))
+
+
+@statistical("Variation between classes (Pillai)", source="Pillai (1955)")
+def p_trace(bench: Workbench) -> float:
+    """How much of the variation the classes explain, added up over the separating directions."""
+    return float((bench.shared(can_cor) ** 2).sum())
+
+
+def _signal_to_noise(bench: Workbench) -> np.ndarray:
+    explained = bench.shared(can_cor) ** 2
+    if explained.max() > 1 - 1e-10:
+        raise NotApplicableError("a weighted sum of the columns gives a class exactly")
+    return np.asarray(explained / (1 - explained))
+
+
+@statistical(
+    "Class signal against noise (Lawley-Hotelling)", source="Lawley (1938); Hotelling (1951)"
+)
+def lh_trace(bench: Workbench) -> float:
+    """The variation between classes against that within them, added up over all directions."""
+    return float(_signal_to_noise(bench).sum())
+
+
+@statistical("Strongest class signal (Roy)", source="Roy (1953)")
+def roy_root(bench: Workbench) -> float:
+    """The variation between classes against that within them, in the best direction."""
+    return float(_signal_to_noise(bench).max())
+
+
+@statistical("Unequal scatter of the classes")
+def sd_ratio(bench: Workbench) -> float:
+    """Whether the classes are scattered alike (1) or each in its own way (higher)."""
+    fit = bench.shared(linear_fit)
+    q, k, freedom = fit.rank, len(fit.sizes), fit.sizes - 1
+    if q == 0 or freedom.min() < q:
+        raise NotApplicableError(
+            "a class has no more rows than there are columns, or nothing varies"
+        )
+    pooled, own = np.zeros((q, q)), 0.0
+    for rows, n in zip(np.split(fit.basis, fit.sizes.cumsum()[:-1]), freedom, strict=True):
+        covariance = np.atleast_2d(np.cov(rows, rowvar=False))
+        spreads = np.linalg.eigvalsh(covariance)
+        if spreads[0] * len(fit.basis) < 1e-10:
+            raise NotApplicableError(
+                "a column, or a mix of columns, never varies within some class"
+            )
+        pooled += covariance * n / freedom.sum()
+        own += n * np.log(spreads).sum()
+    few_rows = (1 / freedom).sum() - 1 / freedom.sum()
+    correction = 1 - few_rows * (2 * q * q + 3 * q - 1) / (6 * (q + 1) * (k - 1))
+    box_m = correction * (freedom.sum() * np.linalg.slogdet(pooled)[1] - own)
+    return float(np.exp(box_m / (q * freedom.sum())))

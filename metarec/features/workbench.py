@@ -1,0 +1,117 @@
+"""One table laid out for measuring, and the intermediates that its measures share."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from metarec.features.columns import Column, Encoded, canonical, encode
+from metarec.tables.dataset import Dataset
+from metarec.tables.labels import FOLDS
+
+MAX_ROWS = 10_000
+"""The costly measures take a stratified sample of this many rows."""
+MAX_PAIRED_COLUMNS = 500
+"""Measures over pairs of columns take a sample of this many."""
+MAX_MATRIX_CELLS = 20_000_000
+"""Distances, trees and landmarks take as many columns as fit in this many cells."""
+
+Result = TypeVar("Result")
+
+
+class NotApplicableError(Exception):
+    """A measure is undefined for this table. The message completes 'Missing because ...'."""
+
+
+class Workbench:
+    """A table in canonical order.
+
+    Attributes
+    ----------
+    columns, encoded : the columns as given, and as numbers. Both cover every row.
+    class_sizes : rows in each class, commonest first.
+    rows, y, folds : the sample for the costly measures, grouped by class; its classes and folds.
+    wants_pairs : whether any measure will ask for more than the nearest row.
+    """
+
+    def __init__(
+        self,
+        columns: list[Column],
+        classes: np.ndarray,
+        rows: np.ndarray,
+        *,
+        folds: np.ndarray | None = None,
+        standardise: bool = True,
+    ) -> None:
+        self.columns, self.encoded = columns, encode(columns)
+        self.classes, self.class_sizes = classes, np.bincount(classes)
+        self.rows = _stratified_sample(rows, self.class_sizes)
+        self.y = classes[self.rows]
+        self.folds = np.arange(len(self.rows)) % FOLDS if folds is None else folds
+        self.standardise = standardise
+        self.wants_pairs = True
+        self._results: dict[Callable[..., Any], Any] = {}
+        self._locks: dict[Callable[..., Any], threading.Lock] = defaultdict(threading.Lock)
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "Workbench":
+        """Lay out a prepared table."""
+        return cls(*canonical(dataset))
+
+    def shared(self, compute: Callable[["Workbench"], Result]) -> Result:
+        """Return ``compute(self)``, which is worked out only once, whichever thread asks."""
+        with self._locks[compute]:
+            if compute not in self._results:
+                self._results[compute] = compute(self)
+        result: Result = self._results[compute]
+        return result
+
+    @property
+    def matrix_columns(self) -> list[Encoded]:
+        """The encoded columns that distances, trees and landmarks use."""
+        return [
+            self.encoded[j] for j in sample(len(self.encoded), MAX_MATRIX_CELLS // len(self.rows))
+        ]
+
+
+def sample(size: int, most: int) -> np.ndarray:
+    """Return the positions of a seeded sample, or all of them if there are few enough."""
+    if size <= most:
+        return np.arange(size)
+    return np.sort(np.random.default_rng(0).choice(size, most, replace=False))
+
+
+def _stratified_sample(rows: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Take the first rows of each class, in proportion, but enough of a rare one for every fold."""
+    if len(rows) <= MAX_ROWS:
+        return rows
+    taken = np.maximum(sizes * MAX_ROWS // len(rows), np.minimum(sizes, FOLDS))
+    taken[0] += MAX_ROWS - taken.sum()
+    taken[0] = np.clip(taken[0], 1, sizes[0])
+    starts = sizes.cumsum() - sizes
+    return np.concatenate([rows[start : start + n] for start, n in zip(starts, taken, strict=True)])
+
+
+def matrix(bench: Workbench) -> np.ndarray:
+    """The sampled rows as standardised numbers, stored column by column."""
+    wanted = bench.matrix_columns
+    columns = np.empty((len(wanted), len(bench.rows)))
+    for values, column in zip(columns, wanted, strict=True):
+        values[:] = column.values(bench.rows)
+        if bench.standardise:
+            values -= values[0]  # makes a constant column exactly zero
+            values /= np.abs(values).max() or 1
+            values -= values.mean()
+            # Rounding off the last bits keeps a change of unit from deciding any tie.
+            values[:] = np.rint(values * (2**32 / (values.std() or 1))) / 2**32
+    return columns.T
+
+
+def paired_matrix(bench: Workbench) -> np.ndarray:
+    """The columns of `matrix` that the measures over pairs of columns use."""
+    whole = bench.shared(matrix)
+    if whole.shape[1] <= MAX_PAIRED_COLUMNS:
+        return whole
+    return whole[:, sample(whole.shape[1], MAX_PAIRED_COLUMNS)]

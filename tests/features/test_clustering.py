@@ -1,0 +1,123 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.spatial.distance import pdist, squareform
+from scipy.stats import mannwhitneyu
+from sklearn import datasets
+from sklearn.metrics import silhouette_samples
+from sklearn.preprocessing import scale
+
+import metarec
+from metarec.features.clustering import clustering_indices
+
+FOLDER = Path(__file__).parents[1] / "fixtures" / "clustering"
+REFERENCE = json.loads((FOLDER / "clustering.json").read_text())
+
+
+def load(name):
+    if (FOLDER / f"{name}.csv").exists():
+        table = pd.read_csv(FOLDER / f"{name}.csv")
+        return table.iloc[:, :-1], table.iloc[:, -1]
+    X, y = getattr(datasets, f"load_{name.removesuffix('_x10')}")(return_X_y=True)
+    return (np.round(10 * X) if name.endswith("_x10") else X), y
+
+
+@pytest.mark.parametrize("name", REFERENCE["tables"])
+def test_agrees_with_the_reference_values(name):
+    found = clustering_indices(*load(name))
+
+    assert list(found) == REFERENCE["index_order"]
+    for key, want in REFERENCE["tables"][name]["indices"].items():
+        if want["value"] is None:
+            assert np.isnan(found[key]), key
+        else:
+            assert abs(found[key] - want["value"]) <= want["atol"] + want["rtol"] * abs(
+                want["value"]
+            ), key
+
+
+@pytest.mark.parametrize("name", REFERENCE["edge_cases"])
+def test_edge_cases(name):
+    case = REFERENCE["edge_cases"][name]
+    expected = {key: np.nan if value is None else value for key, value in case["values"].items()}
+
+    assert clustering_indices(case["X"], case["y"]) == pytest.approx(
+        expected, nan_ok=True, abs=1e-9
+    )
+
+
+def slow_connectivity(X, y):
+    total, weights = 0.0, np.append(1 / np.arange(1, 11), np.zeros(len(X)))
+    for i, row in enumerate(squareform(pdist(X))):
+        others = np.delete(np.arange(len(X)), i)
+        ordered = np.sort(row[others])
+        total += sum(
+            weights[: len(others)][ordered == row[j]].mean() for j in others if y[j] != y[i]
+        )
+    return total
+
+
+@given(st.integers(0, 10**6), st.integers(5, 130), st.integers(2, 6))
+def test_ties_on_small_grids_agree_with_brute_force(seed, rows, values):
+    random = np.random.default_rng(seed)
+    X, y = random.integers(values, size=(rows, 3)), random.permutation(rows) % 3
+    distances, same = pdist(X), pdist(y[:, None]) == 0
+    signs = np.sign(distances[~same][None] - distances[same][:, None])
+
+    found = clustering_indices(X, y)
+
+    assert found["cn"] == pytest.approx(slow_connectivity(X, y))
+    assert found["gamma"] == pytest.approx(signs.sum() / np.abs(signs).sum())
+
+
+def test_a_table_of_many_blocks_ranked_in_single_precision():
+    X, y = datasets.make_classification(4_100, 8, n_informative=4, n_classes=3, random_state=0)
+    distances, same = pdist(X), pdist(y[:, None]) == 0
+    longer = mannwhitneyu(distances[~same], distances[same]).statistic
+
+    found = clustering_indices(X, y)
+
+    assert found["gamma"] == pytest.approx(2 * longer / same.sum() / (~same).sum() - 1, abs=1e-6)
+    assert found["sil"] == pytest.approx(
+        pd.Series(silhouette_samples(X, y)).groupby(y).mean().mean()
+    )
+    assert found["vdu"] == pytest.approx(distances[~same].min() / distances[same].max(), rel=1e-9)
+
+
+def test_equal_rows_far_from_the_origin_are_exactly_zero_apart():
+    X = np.random.default_rng(0).normal(1e6, 1, size=(200, 30))
+    X[1] = X[0]
+
+    found = clustering_indices(X, np.arange(200) % 2)
+
+    assert found["vdu"] == 0
+    assert np.isnan(found["xb"])
+
+
+def test_a_profile_standardises_first():
+    wine = datasets.load_wine(as_frame=True)
+    expected = clustering_indices(scale(wine.data), wine.target)
+
+    found = metarec.profile(wine.frame, "target").meta_features
+
+    assert found[list(expected)].to_dict() == pytest.approx(expected, rel=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "cause"),
+    [
+        ([[1], [2]], [0, 0], "one class"),
+        ([[1], [np.nan]], [0, 1], "missing"),
+        ([["a"], ["b"]], [0, 1], "only numbers"),
+        ([[1], [2]], [0, 1, 1], "each row"),
+        (np.zeros((30_001, 1)), np.arange(30_001) % 2, "30,000"),
+    ],
+)
+def test_refusals(X, y, cause):
+    with pytest.raises(metarec.InputError, match=cause):
+        clustering_indices(X, y)
