@@ -1,0 +1,1 @@
+"""Read the stored results, and build them from a folder of tables."""

@@ -1,0 +1,73 @@
+"""Recognise a user's table as one of the meta-base, so that advice about it is not a look-up.
+
+Copies of a public table differ in names, order, units, coding and the odd cell. So each column is
+reduced to a few numbers that survive all that, and tables are compared column by column.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import linear_sum_assignment
+from scipy.special import entr
+
+from metarec.tables.dataset import Dataset
+from metarec.tables.kinds import kind_of
+
+_MOST_COLUMNS = 600
+_TRAITS = ["entropy", "commonest", "skewness", "flatness", "place_of_mean"]
+_TOLERANCES = np.array([0.03, 0.015, 0.03, 0.03, 0.01])
+_SIMILAR_ROWS = 0.15
+_SAMPLED_ROWS = 10_000  # larger tables were sampled down to this
+
+
+def sketch(dataset: Dataset) -> pd.DataFrame:
+    """Return the traits of each column, the label last. Categories have only the first two."""
+    columns = [column for _, column in dataset.features.iloc[:, :_MOST_COLUMNS].items()]
+    traits = [_traits(column.dropna()) for column in [*columns, dataset.labels]]
+    return pd.DataFrame(traits, columns=_TRAITS).round(4).rename_axis("column")
+
+
+def _traits(column: pd.Series) -> list[float]:
+    shares = column.value_counts(normalize=True).to_numpy()
+    shape = [np.nan] * 3
+    if kind_of(column) == "numeric" and len(shares) > 2:
+        values = (column.to_numpy() - column.min()) / (column.max() - column.min())
+        z = (values - values.mean()) / values.std()
+        shape = [np.arcsinh((z * z * z).mean()), np.log(np.square(z * z).mean()), values.mean()]
+    return [entr(shares).sum(), shares[0], *shape]
+
+
+def recognise(dataset: Dataset, sketches: pd.DataFrame, rows: pd.Series) -> list[str]:
+    """Return the stored tables that hold the same data, best match first.
+
+    ``rows`` gives each stored table's number of rows.
+    """
+    shares: dict[str, float] = {}
+    for version in [dataset, dataset.without_surplus()][: 1 + dataset.surplus.any()]:
+        size, ours = len(version.labels), sketch(version).to_numpy()
+        may_be_its_sample = (rows == _SAMPLED_ROWS) & (size > rows)
+        near = rows.index[((rows - size).abs() <= _SIMILAR_ROWS * size) | may_be_its_sample]
+        for name, stored in sketches[sketches.dataset.isin(near)].groupby("dataset"):
+            share = _likeness(ours, stored[_TRAITS].to_numpy(), same_rows=rows[name] == size)
+            shares[str(name)] = max(share, shares.get(str(name), 0))
+    return sorted((name for name in shares if shares[name]), key=lambda name: -shares[name])
+
+
+def _likeness(ours: np.ndarray, stored: np.ndarray, *, same_rows: bool) -> float:
+    """Return the share of the columns that pair off, or 0 if chance could explain it.
+
+    Columns of a textbook shape (bell curves, coin flips) resemble each other in any two tables, so
+    they count only if they match exactly. A loose match needs values that repeat unevenly.
+    """
+    differences = np.nan_to_num(np.abs(ours[:, None] - stored[None]) / _TOLERANCES).max(axis=2)
+    narrower, wider = sorted(differences.shape)
+    exact = _pairs(differences <= 0.015) if same_rows else 0
+    if exact >= max(0.85 * narrower, 0.6 * wider):
+        return 1 + exact / wider
+    uneven = [(t[:, 0] > np.log(3)) & (t[:, 0] + np.log(t[:, 1]) > 0.1) for t in (ours, stored)]
+    loose = _pairs(differences[np.ix_(*uneven)] <= 1)
+    enough = loose >= max(3, 0.6 * np.sqrt(uneven[0].sum() * uneven[1].sum()))
+    return loose / wider if enough and _pairs(differences <= 1) >= 0.6 * narrower else 0.0
+
+
+def _pairs(matches: np.ndarray) -> int:
+    return int(matches[linear_sum_assignment(matches, maximize=True)].sum())

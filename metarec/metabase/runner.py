@@ -1,0 +1,60 @@
+"""Run a build's tasks on this machine's cores, and hand back results as they finish."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from pathlib import Path
+from queue import SimpleQueue
+
+from metarec.errors import InputError
+from metarec.metabase.journal import Record
+from metarec.metabase.tasks import TableFile, run_task
+from metarec.tables.reading import read_bytes
+from metarec.worker import Worker, WorkerStoppedError
+
+
+@dataclass(frozen=True)
+class Task:
+    """One piece of work on one table. ``stamp`` identifies its inputs; ``effort`` is a guess."""
+
+    dataset: str
+    path: Path
+    target: str | None
+    name: str
+    stamp: str = ""
+    effort: float = 1.0
+    keys: tuple[str, ...] = ()
+
+
+class LocalRunner:
+    """Worker processes, each killed and replaced if its task runs past the time limit."""
+
+    def __init__(self, jobs: int, time_limit: float) -> None:
+        self._time_limit = time_limit
+        self._workers = [Worker() for _ in range(jobs)]
+        self._threads = ThreadPoolExecutor(jobs)
+        self._idle: SimpleQueue[Worker] = SimpleQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+
+    def run(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Record]]:
+        """Start the tasks in order, and yield each with its result."""
+        futures = {self._threads.submit(self._run_one, task): task for task in tasks}
+        for future in as_completed(futures):
+            yield futures.pop(future), future.result()
+
+    def close(self) -> None:
+        """Drop the waiting tasks, and end the running ones."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.close()
+
+    def _run_one(self, task: Task) -> Record:
+        worker = self._idle.get()
+        try:
+            file = TableFile(task.path.name, read_bytes(task.path), task.target)
+            return worker.call(run_task, file, task.name, task.keys, seconds=self._time_limit)
+        except (InputError, WorkerStoppedError) as error:
+            return {"failure": str(error)}
+        finally:
+            self._idle.put(worker)
