@@ -1,0 +1,1 @@
+"""From a profile to a ranking of classifiers, with its uncertainty."""

@@ -1,0 +1,18 @@
+"""Do the slow first-time work before anyone waits for it."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from metarec.advice.model import meta_model
+from metarec.examples import examples
+from metarec.features.profile import profile
+from metarec.metabase.store import MetaBase
+from metarec.tables.reading import read_table
+
+
+def warm_up() -> None:
+    """Compile the measures, and fit or load the default meta-model."""
+    with ThreadPoolExecutor(1) as pool:
+        model = pool.submit(meta_model, MetaBase.shipped(), "accuracy")
+        example = examples()[0]
+        profile(read_table(example.path), example.target)
+        model.result()

@@ -1,0 +1,105 @@
+"""The commands and their options."""
+
+import argparse
+from importlib.metadata import version
+from pathlib import Path
+
+
+def parser() -> argparse.ArgumentParser:
+    """Build the parser. Each command's name is a function in `metarec.cli.commands`."""
+    root = argparse.ArgumentParser(
+        prog="metarec", description="Which classifier should I use? Advice in seconds."
+    )
+    root.add_argument("--version", action="version", version=f"metarec {version('metarec')}")
+    commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+
+    command("app", "open the dashboard (takes Streamlit's flags)")
+    _table_options(command("profile", "measure a table"))
+    recommend = _table_options(command("recommend", "rank the classifiers for a table"))
+    recommend.add_argument(
+        "--metric",
+        default="accuracy",
+        help="accuracy (default), balanced_accuracy, f1_macro or roc_auc",
+    )
+
+    build = command("build", "build or extend a meta-base from a folder of tables")
+    build.add_argument("folder", type=Path, metavar="FOLDER")
+    build.add_argument(
+        "--out", type=Path, default="metabase", metavar="DIR", help="default: metabase"
+    )
+    build.add_argument(
+        "--target", metavar="COLUMN", help="default: 'target', or else the last column"
+    )
+    build.add_argument("--jobs", type=int, metavar="N", help="default: one for each core")
+    build.add_argument(
+        "--only", nargs="+", default=[], metavar="TASK", help="classifiers' keys, or 'profile'"
+    )
+    build.add_argument(
+        "--time-limit",
+        type=float,
+        default=3600,
+        metavar="SECONDS",
+        help="for each task (default: 3600)",
+    )
+    build.add_argument("--retry-failed", action="store_true", help="run failed tasks again")
+
+    study = command("study", "repeat the paper's experiment on the stored results")
+    study.add_argument("--metabase", type=Path, metavar="DIR", help="default: the shipped one")
+    study.add_argument("--out", type=Path, metavar="DIR", help="default: 'study' in the meta-base")
+    study.add_argument("--jobs", type=int, metavar="N", help="default: one for each core")
+    return root
+
+
+def _table_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    command.add_argument(
+        "file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, xls, ods, ARFF or Parquet"
+    )
+    command.add_argument("--target", required=True, metavar="COLUMN", help="the column to predict")
+    command.add_argument("--json", action="store_true", help="print strict JSON")
+
+    reading = command.add_argument_group("reading the file (each is guessed if left out)")
+    reading.add_argument("--sheet", metavar="NAME")
+    reading.add_argument("--header-row", type=int, metavar="N", help="counted from 1; 0 for none")
+    reading.add_argument("--separator", help="a character, or comma, semicolon, tab, bar or space")
+    reading.add_argument("--encoding", help="such as utf-8 or cp1250")
+    reading.add_argument(
+        "--decimal", choices=[".", ","], metavar="MARK", help="'.' or ',', for 1,234"
+    )
+    order = reading.add_mutually_exclusive_group()
+    for flag, day_first, meaning in (
+        ("--day-first", True, "1 February"),
+        ("--month-first", False, "2 January"),
+    ):
+        order.add_argument(
+            flag,
+            dest="day_first",
+            action="store_const",
+            const=day_first,
+            help=f"01/02/2024 is {meaning}",
+        )
+
+    columns = command.add_argument_group("columns (each may be given many times)")
+    for flag, kind, metavar, summary in (
+        ("--kind", _column_and_kind, "COLUMN=KIND", "numeric, categorical or date"),
+        ("--leave-out", str, "COLUMN", "do not use this column"),
+        (
+            "--keep",
+            str,
+            "COLUMN",
+            "use it although it looks like an identifier or a copy of the target",
+        ),
+    ):
+        columns.add_argument(
+            flag, type=kind, action="append", default=[], metavar=metavar, help=summary
+        )
+    return command
+
+
+def _column_and_kind(text: str) -> tuple[str, str]:
+    column, _, kind = text.rpartition("=")
+    if not column:
+        raise argparse.ArgumentTypeError("write it as COLUMN=KIND, such as postcode=categorical")
+    return column, kind
