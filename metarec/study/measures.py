@@ -1,0 +1,124 @@
+"""How good each method's predictions and picks were. Gains and regrets are in accuracy points."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+from scipy.stats import ttest_rel
+
+from metarec.study.evidence import ALL_ORIGINS, Evidence
+from metarec.study.inference import (
+    blocked_anova,
+    blocked_dunnett,
+    family_error,
+    family_interval,
+    rank_anova,
+)
+from metarec.study.methods import BASELINES, LEARNERS, PERFECT
+from metarec.study.standings import SAME
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """What happened on each table under one scheme. Each frame has a column for each method.
+
+    Attributes
+    ----------
+    squared_errors : of the predicted accuracy, indexed by table and classifier.
+    picked : the accuracy, in points, of the classifier that was ranked first.
+    """
+
+    evidence: Evidence
+    squared_errors: pd.DataFrame
+    picked: pd.DataFrame
+
+    @classmethod
+    def of(cls, evidence: Evidence, predictions: pd.DataFrame) -> "Outcomes":
+        """Compare one scheme's predictions with the stored accuracies."""
+        actual = evidence.accuracy.stack().rename("actual").rename_axis(["dataset", "classifier"])
+        rows = predictions.join(actual, on=["dataset", "classifier"], how="inner")
+        rows["error"] = (rows.predicted - rows.actual) ** 2
+        firsts = rows.sort_values("rank").drop_duplicates(["dataset", "method"])
+        picked = firsts.pivot(index="dataset", columns="method", values="actual")
+        errors = rows.pivot(index=["dataset", "classifier"], columns="method", values="error")
+        return cls(
+            evidence, errors, 100 * picked.assign(**{PERFECT: evidence.accuracy.max(axis=1)})
+        )
+
+    def normalised_errors(self, tables: pd.Index) -> pd.DataFrame:
+        """Divide by each classifier's variance on these tables, so that the mean is the NMSE."""
+        variance = self.evidence.accuracy.loc[tables].var(ddof=0)
+        return self.squared_errors.loc[tables].div(variance, axis=0, level="classifier")
+
+    def by_origin(self) -> dict[str, pd.Index]:
+        """Return all the tables, and then those of each collection."""
+        origins = self.evidence.origins
+        return {
+            ALL_ORIGINS: origins.index,
+            **{o: origins.index[origins == o] for o in sorted(set(origins))},
+        }
+
+
+def nmse(outcomes: Outcomes) -> pd.DataFrame:
+    """Return the normalised mean squared error by origin, classifier and method."""
+    by_origin = {
+        origin: outcomes.normalised_errors(tables).groupby("classifier").mean().stack()
+        for origin, tables in outcomes.by_origin().items()
+    }
+    return pd.concat(by_origin, names=["origin"]).rename("nmse").reset_index()
+
+
+def gains(outcomes: Outcomes) -> pd.DataFrame:
+    """Return a row for each origin, method and baseline."""
+    rows = []
+    for origin, tables in outcomes.by_origin().items():
+        picked, families = outcomes.picked.loc[tables], outcomes.evidence.families[tables]
+        for method in picked:
+            regret = picked[PERFECT] - picked[method]
+            for baseline in BASELINES:
+                gain = picked[method] - picked[baseline]
+                low, high = family_interval(gain, families)
+                rows.append(
+                    {
+                        "origin": origin,
+                        "method": method,
+                        "baseline": baseline,
+                        "tables": len(tables),
+                    }
+                    | {
+                        "gain": gain.mean(),
+                        "error": family_error(gain, families),
+                        "low": low,
+                        "high": high,
+                    }
+                    | {"regret": regret.mean(), "best": (regret <= SAME).mean()}
+                    | {"within_a_point": (regret <= 1 + SAME).mean()}
+                )
+    return pd.DataFrame(rows)
+
+
+def tests(outcomes: Outcomes) -> pd.DataFrame:
+    """Run the paper's tests on each table's prediction ``error`` and its pick's ``accuracy``."""
+    errors = outcomes.normalised_errors(outcomes.picked.index).groupby("dataset").mean()
+    with_clustering = [method for method, (_, features) in LEARNERS.items() if features == "all"]
+    rows = []
+    for response, values in (("error", errors), ("accuracy", outcomes.picked)):
+
+        def add(
+            test: str, method: str, against: str, *result: float, response: str = response
+        ) -> None:
+            rows.append((response, test, method, against, *result))
+
+        table = values[[*LEARNERS, *BASELINES]]
+        add("blocked_anova", "any", "any", float("nan"), *blocked_anova(table))
+        for baseline in BASELINES:
+            for row in blocked_dunnett(table, baseline).itertuples():
+                add("dunnett", row.Index, baseline, row.difference, row.statistic, row.p)
+        add("rank_anova", "all", "standard", *rank_anova(table[list(LEARNERS)], with_clustering))
+        paired = ttest_rel(table.forest_all, table.forest_standard)
+        difference = (table.forest_all - table.forest_standard).mean()
+        add(
+            "paired_t", "forest_all", "forest_standard", difference, paired.statistic, paired.pvalue
+        )
+    return pd.DataFrame(
+        rows, columns=["response", "test", "method", "against", "difference", "statistic", "p"]
+    )
