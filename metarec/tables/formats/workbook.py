@@ -26,14 +26,14 @@ def read_workbook(content: bytes, *, sheet: str | None, header_row: int | None) 
     try:
         if content.startswith(b"PK"):
             _check_unpacked_size(content)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = tuple(book.sheet_names)
         if sheet is not None and sheet not in names:
             raise InputError(
                 f"The workbook has no sheet {quote(sheet)}. {suggest(str(sheet), names)}"
             )
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = (book.get_sheet_by_name(name) for name in ([sheet] if sheet else visible or names))
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in ([sheet] if sheet else visible or names))
         chosen = max(sheets, key=lambda s: (s.height > MIN_ROWS, s.height * s.width))
         cells, header_row, findings = find_table(_rows(chosen), header_row)
     except (InputError, KeyboardInterrupt, SystemExit):

@@ -1,0 +1,38 @@
+"""The dashboard's navigation. Start it with `streamlit run app.py` or `metarec app`."""
+
+import streamlit as st
+
+from metarec.dashboard import ui
+
+
+def main() -> None:
+    """Draw the page that the visitor asked for."""
+    st.set_page_config(page_title="metarec", page_icon=":material/explore:", layout="centered")
+    ui.start_warm_up()
+    st.navigation(
+        {
+            "Your data": [
+                st.Page(
+                    "pages/start.py", title="Start", icon=":material/upload_file:", default=True
+                ),
+                st.Page("pages/profile.py", title="Profile", icon=":material/table_chart:"),
+                st.Page(
+                    "pages/recommendation.py", title="Recommendation", icon=":material/trophy:"
+                ),
+            ],
+            "The evidence": [
+                st.Page("pages/classifiers.py", title="Classifiers", icon=":material/leaderboard:"),
+                st.Page(
+                    "pages/does_it_work.py", title="Does it work?", icon=":material/fact_check:"
+                ),
+                st.Page(
+                    "pages/importance.py", title="Meta-feature importance", icon=":material/sort:"
+                ),
+                st.Page("pages/runtime.py", title="Runtime cost", icon=":material/timer:"),
+            ],
+        }
+    ).run()
+
+
+# A callable entry point keeps Streamlit from running a page by itself on a direct link.
+app = st.App(main)

@@ -1,0 +1,1 @@
+"""What the pages share: session state, charts and escaping. Nothing here computes a result."""

@@ -1,0 +1,73 @@
+"""The look of all charts. Colours are Okabe and Ito's, which colour-blind people tell apart."""
+
+from collections.abc import Mapping
+from itertools import cycle
+
+import plotly.graph_objects as go
+
+from metarec.classifiers.candidates import CLASSIFIERS
+from metarec.features.registry import GROUPS
+
+BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE = (
+    "#0072B2",
+    "#E69F00",
+    "#009E73",
+    "#D55E00",
+    "#56B4E9",
+    "#CC79A7",
+)
+GREY = "#8C8C8C"
+
+CLASSIFIER_COLOURS = dict(zip(CLASSIFIERS, cycle([ORANGE, SKY, PURPLE, GREEN, BLUE]), strict=False))
+GROUP_COLOURS = dict(zip(GROUPS, [GREY, ORANGE, PURPLE, GREEN, BLUE, VERMILION], strict=True))
+FEATURE_SET_COLOURS = {"standard": SKY, "all": VERMILION}
+DASHED = {"color": GREY, "dash": "dash", "width": 1.5}
+
+
+def name_of(key: str) -> str:
+    """A classifier's plain name."""
+    return CLASSIFIERS[key].name
+
+
+def figure(
+    height: int, x: Mapping[str, object] | None = None, y: Mapping[str, object] | None = None
+) -> go.Figure:
+    """An empty chart with these axes, which does not zoom when a phone scrolls over it."""
+    return go.Figure(
+        layout={
+            "height": height,
+            "margin": {"l": 0, "r": 12, "t": 28, "b": 0},
+            "legend": {
+                "orientation": "h",
+                "y": 1,
+                "yanchor": "bottom",
+                "x": 0,
+                "xref": "container",
+            },
+            "showlegend": False,
+            "dragmode": False,
+            "xaxis": {"automargin": True, **(x or {})},
+            "yaxis": {"automargin": True, **(y or {})},
+        }
+    )
+
+
+def rows_figure(labels: list[str], row_height: int = 34, **x: object) -> go.Figure:
+    """An empty chart with a row for each label, first on top. Traces give rows by position."""
+    rows = {
+        "tickvals": list(range(len(labels))),
+        "ticktext": labels,
+        "range": [len(labels) - 0.4, -0.6],
+    }
+    return figure(
+        90 + row_height * len(labels),
+        {"showgrid": True, **x},
+        rows | {"showgrid": False, "zeroline": False},
+    )
+
+
+def diagonal(chart: go.Figure, low: float, high: float) -> None:
+    """Draw the line on which both axes are equal."""
+    chart.add_scatter(
+        x=[low, high], y=[low, high], mode="lines", line=DASHED, hoverinfo="skip", showlegend=False
+    )

@@ -1,0 +1,110 @@
+"""Charts of the visitor's table and its ranking."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from metarec.advice.recommendation import Recommendation
+from metarec.classifiers.metrics import METRICS
+from metarec.dashboard.charts.style import (
+    BLUE,
+    CLASSIFIER_COLOURS,
+    DASHED,
+    GREY,
+    name_of,
+    rows_figure,
+)
+from metarec.escaping import for_chart
+
+_MOST_CLASSES = 15
+
+
+def class_sizes(counts: pd.Series) -> go.Figure:
+    """A bar for each class. The smallest of very many share one."""
+    if len(counts) > _MOST_CLASSES:
+        rest = counts.iloc[_MOST_CLASSES - 1 :]
+        counts = pd.concat(
+            [counts.iloc[: _MOST_CLASSES - 1], pd.Series({f"{len(rest)} more classes": rest.sum()})]
+        )
+    chart = rows_figure(
+        [for_chart(label, 28) for label in counts.index],
+        28,
+        title="Rows",
+        range=[0, 1.25 * counts.max()],
+    )
+    return chart.add_bar(
+        x=counts.to_numpy(),
+        orientation="h",
+        marker_color=BLUE,
+        text=[f"{n:,} ({n / counts.sum():.0%})" for n in counts],
+        textposition="outside",
+        cliponaxis=False,
+        hovertext=[f"{for_chart(label, 80)}: {n:,} rows" for label, n in counts.items()],
+        hoverinfo="text",
+    )
+
+
+def traits(placed: pd.DataFrame) -> go.Figure:
+    """A dot for each trait, on a line from the least of the stored tables to the most."""
+    chart = rows_figure(
+        list(placed.trait),
+        tickvals=[0, 0.5, 1],
+        ticktext=["least", "typical", "most"],
+        range=[-0.05, 1.05],
+        zeroline=False,
+    )
+    chart.add_bar(
+        x=[1] * len(placed),
+        orientation="h",
+        width=0.14,
+        marker={"color": GREY, "opacity": 0.35},
+        hoverinfo="skip",
+    )
+    return chart.add_scatter(
+        x=placed.share,
+        y=placed.index,
+        mode="markers",
+        marker={"color": BLUE, "size": 16},
+        hovertext=placed.sentence,
+        hoverinfo="text",
+    )
+
+
+def ranking(advice: Recommendation) -> go.Figure:
+    """Each classifier's expected score and its range, beside always guessing."""
+    rows = advice.ranking
+    labels = [*map(name_of, rows.classifier), "Always guessing"]
+    low = min(rows.low.min(), advice.baseline)
+    span = max(rows.high.max() - low, 0.05)
+    chart = rows_figure(
+        labels,
+        46,
+        title=f"Expected score: {METRICS[advice.metric]}",
+        tickformat=".0%",
+        range=[low - 0.1 * span, min(low + 1.1 * span, 1 + 0.06 * span)],
+    )
+    for row in rows.itertuples():
+        colour = CLASSIFIER_COLOURS[row.classifier]
+        chart.add_scatter(
+            x=[row.low, row.high],
+            y=[row.Index] * 2,
+            mode="lines",
+            line={"color": colour, "width": 7},
+            opacity=0.4,
+            hoverinfo="skip",
+        )
+    scores = [*rows.expected, advice.baseline]
+    ranges = [f"likely between {row.low:.1%} and {row.high:.1%}" for row in rows.itertuples()]
+    chart.add_vline(advice.baseline, line=DASHED)
+    return chart.add_scatter(
+        x=scores,
+        y=list(range(len(scores))),
+        mode="markers+text",
+        marker={"size": 14, "color": [*map(CLASSIFIER_COLOURS.get, rows.classifier), GREY]},
+        text=[f"{score:.1%}" for score in scores],
+        textposition=["top center"] * len(rows) + ["middle right"],
+        cliponaxis=False,
+        hovertext=[
+            f"{a}: {b}" for a, b in zip(labels, [*ranges, "the commonest class"], strict=True)
+        ],
+        hoverinfo="text",
+    )

@@ -1,0 +1,119 @@
+"""Pieces that several pages draw."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from metarec.advice.warm_up import warm_up
+from metarec.dashboard.visit import Visit
+from metarec.errors import InputError
+from metarec.escaping import for_markdown, for_spreadsheet
+from metarec.examples import Example, examples
+from metarec.features.profile import Profile
+from metarec.study.evidence import ALL_ORIGINS
+from metarec.tables.findings import Finding
+
+MEASURING = "Measuring your table. The first time after installing, this takes about half a minute."
+
+
+@st.cache_resource(show_spinner=False)
+def start_warm_up() -> None:
+    """Compile and fit in the background, once, while the first visitor chooses a file."""
+    threading.Thread(target=warm_up, daemon=True).start()
+
+
+def current_visit() -> Visit | None:
+    """This visitor's table, if one has been chosen."""
+    visit: Visit | None = st.session_state.get("visit")
+    return visit
+
+
+def example_buttons() -> None:
+    """Offer the examples."""
+
+    def choose(example: Example) -> None:
+        content = example.path.read_bytes()
+        st.session_state.visit = Visit(example.file, content, example.target, example.credit)
+        st.session_state.uploads = st.session_state.get("uploads", 0) + 1  # empties the uploader
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Or try an example:", width="content")
+        for example in examples():
+            st.button(example.title, help=example.question, on_click=choose, args=(example,))
+
+
+def require_profile() -> tuple[Visit, Profile]:
+    """Return the visitor's measured table, or show the way to one and stop."""
+    visit = current_visit()
+    if visit is None:
+        st.info("This page is about your table, and none has been chosen yet.")
+        st.page_link("pages/start.py", label="Upload a table", icon=":material/upload_file:")
+        example_buttons()
+        st.stop()
+    st.caption(for_markdown(visit.name))
+    with refusals(link_to_start=True), st.spinner(MEASURING):
+        return visit, visit.profile()
+
+
+@contextmanager
+def refusals(*, link_to_start: bool = False) -> Iterator[None]:
+    """Show unusable input as one message, and stop the page."""
+    try:
+        yield
+    except InputError as error:
+        st.error(for_markdown(error), icon=":material/error:")
+        if link_to_start:
+            st.page_link("pages/start.py", label="Back to Start", icon=":material/arrow_back:")
+        st.stop()
+
+
+def findings(found: Iterable[Finding]) -> None:
+    """Show what is worth knowing, warnings first."""
+    for finding in sorted(found, key=lambda finding: finding.severity != "warning"):
+        show, icon = (st.warning, "warning") if finding.severity == "warning" else (st.info, "info")
+        show(for_markdown(finding), icon=f":material/{icon}:")
+
+
+def lead(sentence: str) -> None:
+    """Open a page with its finding."""
+    st.markdown(f"#### {for_markdown(sentence)}", anchors=False)
+
+
+def chart(figure: go.Figure, numbers: pd.DataFrame, name: str) -> None:
+    """Draw a chart, and offer its numbers."""
+    st.plotly_chart(figure, key=name, config={"displayModeBar": False})
+    download(numbers, name, "Download these numbers")
+
+
+def download(table: pd.DataFrame, name: str, label: str) -> None:
+    """Offer a table as CSV."""
+    st.download_button(
+        label,
+        lambda: for_spreadsheet(table),
+        f"{name}.csv",
+        "text/csv",
+        key=f"download {name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def next_step(label: str, page: str) -> None:
+    """Draw the button that leads on."""
+    if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
+        st.switch_page(page)
+
+
+def choose_origin(origins: pd.Series) -> tuple[str, pd.Index]:
+    """Let the visitor narrow the evidence to one collection. Returns it, and its tables."""
+    origin = st.selectbox(
+        "Tables from",
+        [ALL_ORIGINS, *sorted(set(origins))],
+        help="The public collection that published the tables. Results can differ between them.",
+    )
+    return origin, origins.index if origin == ALL_ORIGINS else origins.index[origins == origin]

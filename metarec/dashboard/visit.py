@@ -1,0 +1,98 @@
+"""One visitor's table, choices and results. It lives in that visitor's session, never on disk."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+from uuid import uuid4
+
+import pandas as pd
+
+from metarec.advice.recommendation import Recommendation, advise
+from metarec.features.profile import Profile, profile_of
+from metarec.tables.dataset import Dataset, prepare
+from metarec.tables.formats.result import Reading
+from metarec.tables.reading import read_cells, to_table
+from metarec.tables.target import guess_target
+
+Result = TypeVar("Result")
+
+_FILE = ("file_options",)
+_TABLE = (*_FILE, "value_options", "kinds")
+_TASK = (*_TABLE, "chosen_target", "leave_out", "keep")
+
+
+@dataclass
+class Visit:
+    """Each result is remembered with all the choices behind it, so none can outlive a change."""
+
+    name: str
+    content: bytes
+    chosen_target: str | None = None
+    credit: str | None = None
+    file_options: dict[str, Any] = field(default_factory=dict)
+    value_options: dict[str, Any] = field(default_factory=dict)
+    kinds: dict[str, str] = field(default_factory=dict)
+    leave_out: list[str] = field(default_factory=list)
+    keep: list[str] = field(default_factory=list)
+    metric: str = "accuracy"
+    id: str = field(default_factory=lambda: uuid4().hex)
+    _results: dict[str, tuple[str, Any]] = field(default_factory=dict)
+
+    def read_with(self, options: dict[str, Any]) -> None:
+        """Change how the file is read. Its columns may then be others, so choices of them go."""
+        if options != self.file_options:
+            self.file_options, self.kinds, self.leave_out, self.keep = options, {}, [], []
+
+    def reading(self) -> Reading:
+        """The file's cells."""
+        file = io.BytesIO(self.content)
+        file.name = self.name
+        return self._remember("reading", _FILE, lambda: read_cells(file, **self.file_options))
+
+    def table(self) -> pd.DataFrame:
+        """The table, with the kinds of its columns settled."""
+        return self._remember(
+            "table",
+            _TABLE,
+            lambda: to_table(self.reading(), kinds=self.kinds, **self.value_options),
+        )
+
+    def target(self) -> str:
+        """The column to predict: the visitor's choice, or else a guess."""
+        if self.chosen_target is None or self.chosen_target not in self.table():
+            self.chosen_target = guess_target(self.table())
+        return self.chosen_target
+
+    def dataset(self) -> Dataset:
+        """The table made ready for learning."""
+        table, target = self.table(), self.target()
+        options: dict[str, Any] = {
+            "kinds": self.kinds,
+            "leave_out": self.leave_out,
+            "keep": self.keep,
+        }
+        return self._remember("dataset", _TASK, lambda: prepare(table, target, **options))
+
+    def profile(self) -> Profile:
+        """The table's meta-features."""
+        dataset = self.dataset()
+        return self._remember("profile", _TASK, lambda: profile_of(dataset))
+
+    def recommendation(self) -> Recommendation:
+        """The ranking for the chosen metric."""
+        profile = self.profile()
+        return self._remember(
+            "recommendation", (*_TASK, "metric"), lambda: advise(profile, self.metric)
+        )
+
+    def _remember(
+        self, stage: str, choices: tuple[str, ...], compute: Callable[[], Result]
+    ) -> Result:
+        """Return a stage's result, computing it if any of the choices behind it has changed."""
+        stamp = repr([getattr(self, choice) for choice in choices])
+        if self._results.get(stage, ("", None))[0] != stamp:
+            self._results.pop(stage, None)
+            self._results[stage] = stamp, compute()
+        result: Result = self._results[stage][1]
+        return result
