@@ -19,6 +19,7 @@ def main() -> None:
                 st.Page(
                     "pages/recommendation.py", title="Recommendation", icon=":material/trophy:"
                 ),
+                st.Page("pages/check.py", title="Check and use", icon=":material/task_alt:"),
             ],
             "The evidence": [
                 st.Page("pages/classifiers.py", title="Classifiers", icon=":material/leaderboard:"),

@@ -9,34 +9,38 @@ from typing import TYPE_CHECKING, Any
 from metarec.errors import InputError
 
 if TYPE_CHECKING:
-    from metarec.advice.recommendation import recommend
-    from metarec.classifiers.candidates import CLASSIFIERS
-    from metarec.classifiers.raw import make_classifier
-    from metarec.features.clustering import clustering_indices
-    from metarec.features.profile import profile
-    from metarec.features.registry import META_FEATURES
-    from metarec.tables.reading import read_table
-
-__all__ = [
-    "CLASSIFIERS",
-    "META_FEATURES",
-    "InputError",
-    "clustering_indices",
-    "make_classifier",
-    "profile",
-    "read_table",
-    "recommend",
-]
+    from metarec.advice.recommendation import recommend as recommend
+    from metarec.classifiers.candidates import CLASSIFIERS as CLASSIFIERS
+    from metarec.classifiers.raw import make_classifier as make_classifier
+    from metarec.classifiers.validation import score_model as score_model
+    from metarec.features.clustering import clustering_indices as clustering_indices
+    from metarec.features.profile import profile as profile
+    from metarec.features.registry import META_FEATURES as META_FEATURES
+    from metarec.tables.dataset import prepare as prepare
+    from metarec.tables.reading import read_table as read_table
+    from metarec.training.checking import check as check
+    from metarec.training.estimator import RecommendedClassifier as RecommendedClassifier
+    from metarec.training.folds import Splitting as Splitting
+    from metarec.training.model import load_model as load_model
+    from metarec.training.training import train as train
 
 _HOMES = {
     "CLASSIFIERS": "classifiers.candidates",
     "META_FEATURES": "features.registry",
+    "RecommendedClassifier": "training.estimator",
+    "Splitting": "training.folds",
+    "check": "training.checking",
     "clustering_indices": "features.clustering",
+    "load_model": "training.model",
     "make_classifier": "classifiers.raw",
+    "prepare": "tables.dataset",
     "profile": "features.profile",
     "read_table": "tables.reading",
     "recommend": "advice.recommendation",
+    "score_model": "classifiers.validation",
+    "train": "training.training",
 }
+__all__ = ["InputError", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

@@ -27,6 +27,11 @@ def for_chart(text: object, longest: int | None = None) -> str:
     return html.escape(shown, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 
+def for_html(text: object) -> str:
+    """Escape text for a web page."""
+    return html.escape(str(text))
+
+
 def for_spreadsheet(table: pd.DataFrame) -> bytes:
     """Write CSV in which no cell is a formula. Such a cell gets an apostrophe in front."""
 
@@ -37,4 +42,5 @@ def for_spreadsheet(table: pd.DataFrame) -> bytes:
     safe = table.apply(
         lambda c: c if pd.api.types.is_numeric_dtype(c) else c.astype(object).map(inert)
     )
-    return str(safe.rename(columns=inert).to_csv(index=False)).encode("utf-8-sig")
+    text = str(safe.rename(columns=inert).to_csv(index=False, lineterminator="\r\n"))
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # Excel needs the mark

@@ -9,6 +9,9 @@ from uuid import uuid4
 
 import pandas as pd
 
+from metarec.errors import InputError
+from metarec.wording import quote
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -42,3 +45,25 @@ def write_json(content: Any, path: Path) -> None:
     """Write strict JSON."""
     with replacing(path) as scratch:
         scratch.write_text(json.dumps(content, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+
+
+def check_new(path: Path, *, overwrite: bool) -> None:
+    """Refuse, before any work is done, a path that cannot or must not be written."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(
+            f"Cannot write {quote(path, 300)}: give a file's name, in a folder that exists."
+        )
+    if path.exists() and not overwrite:
+        raise InputError(
+            f"{quote(path, 300)} already exists. Choose another name, or ask to overwrite it."
+        )
+
+
+def write_new(path: Path, content: bytes, *, overwrite: bool) -> None:
+    """Write something for a user, and never over a file by accident."""
+    check_new(path, overwrite=overwrite)
+    try:
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {quote(path, 300)}: {error.strerror}.") from error

@@ -43,3 +43,13 @@ def figure(value: float) -> str:
     if value != value:
         return "missing"
     return f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
+
+
+def duration(seconds: float) -> str:
+    """Write a time roughly, in a unit that suits it."""
+    if seconds < 0.1:
+        return "under 0.1 s"
+    for size, unit in ((86_400, "days"), (3_600, "h"), (60, "min")):
+        if seconds >= 1.5 * size:
+            return f"{seconds / size:,.0f} {unit}"
+    return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"

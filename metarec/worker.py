@@ -7,10 +7,13 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from typing import Any, TypeVar
 
 from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky.process_executor import ShutdownExecutorError
+
+from metarec.wording import duration
 
 Result = TypeVar("Result")
 
@@ -31,6 +34,11 @@ class Worker:
         self._lock = threading.Lock()
         self._closed = False
 
+    @property
+    def is_started(self) -> bool:
+        """Whether there is a process."""
+        return self._executor is not None
+
     def call(self, function: Callable[..., Result], *arguments: Any, seconds: float) -> Result:
         """Return ``function(*arguments)``, or raise `WorkerStoppedError` after so many seconds."""
         with self._lock:
@@ -45,9 +53,11 @@ class Worker:
             result: Result = future.result(timeout=seconds)
         except TimeoutError:
             self._kill()
-            raise WorkerStoppedError(f"it ran past the time limit of {seconds:g} seconds") from None
-        except BrokenExecutor:
+            raise WorkerStoppedError(f"it ran past its time limit of {duration(seconds)}") from None
+        except (BrokenExecutor, ShutdownExecutorError, CancelledError):
             self._kill()
+            if self._closed:
+                raise WorkerStoppedError("it was cancelled") from None
             raise WorkerStoppedError("its process died, perhaps for lack of memory") from None
         return result
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.classifiers.metrics import METRIC_MEANINGS, METRICS
 from metarec.dashboard import ui
 from metarec.dashboard.charts import classifiers as charts
@@ -20,7 +21,9 @@ st.caption(
     f"{METRICS[metric]}: {METRIC_MEANINGS[metric]} It is always taken on rows kept out of training."
 )
 
-scores = base.mean_scores(metric).reindex(tables).dropna()
+classic = st.toggle("Only the five classic classifiers of the paper")
+scores = base.mean_scores(metric).reindex(tables)
+scores = (scores[list(CLASSIC_KEYS)] if classic else scores).dropna()
 table = standings(scores)
 scores = scores[table.index]
 with finding:

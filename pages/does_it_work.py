@@ -2,101 +2,13 @@
 
 import streamlit as st
 
-from metarec.dashboard import ui
-from metarec.dashboard.charts import study as charts
-from metarec.dashboard.charts.style import name_of
-from metarec.escaping import for_markdown
+from metarec.dashboard import advice_section, paper_section
 from metarec.metabase.store import MetaBase
-from metarec.study import headlines, views
-from metarec.study.evidence import SCHEMES, origin_groups
-from metarec.study.methods import BASELINES, PERFECT, SHIPPED, method_name
 from metarec.study.results import Study
 
-VERDICT_BADGES = {"Holds": "blue", "Partly holds": "gray", "Does not hold": "orange"}
-
 st.title("Does it work?", anchor=False)
-base, study, finding = MetaBase.shipped(), Study.shipped(), st.container()
-left, right = st.columns(2)
-with left:
-    origin, tables = ui.choose_origin(origin_groups(base))
-scheme = right.selectbox(
-    "How it was tested",
-    list(SCHEMES),
-    format_func=SCHEMES.__getitem__,
-    help="A family is a group of tables made from the same data. Holding out whole families is the "
-    "stricter test: otherwise the advice can learn from a table's twin.",
-)
-with finding:
-    unseen = study.gains.query("scheme == 'family' and origin == @origin")
-    ui.lead(headlines.about_advice(unseen))
-    shipped = unseen[unseen.method == SHIPPED].iloc[0]
-    for column, label, value in zip(
-        st.columns(3),
-        ["Its pick was the best", "Within a point of the best", "Points behind, on average"],
-        [f"{shipped.best:.0%}", f"{shipped.within_a_point:.0%}", f"{shipped.regret:.1f}"],
-        strict=True,
-    ):
-        column.metric(label, value, border=True)
-    st.caption("A point is one more right answer in every hundred rows.")
-
-st.subheader("What the advice gains", anchor=False)
-st.write(
-    "Five ways of learning from the stored tables were tried, each with and without the measures "
-    "of how the classes cluster. Right of the dashed line is a gain; the thin line is one "
-    f"standard error. “{method_name(PERFECT)}” knows every result beforehand, so it is the ceiling."
-)
-baseline = st.radio(
-    "Compared with choosing", list(BASELINES)[::-1], format_func=method_name, horizontal=True
-)
-gains = study.gains.query("scheme == @scheme and origin == @origin and baseline == @baseline")
-ui.chart(charts.gains(gains), gains, "gains")
-with st.expander("The figures for every method"):
-    st.dataframe(views.gain_table(gains), hide_index=True)
-
-st.subheader("How close the predicted accuracy comes", anchor=False)
-st.write("Further left is better. An error of 1 is no better than always predicting the average.")
-classifier = st.selectbox(
-    "For",
-    ["all", *study.nmse.classifier.unique()],
-    format_func=lambda key: "All classifiers" if key == "all" else name_of(key),
-)
-errors = study.nmse.query("scheme == @scheme and origin == @origin")
-errors = errors if classifier == "all" else errors[errors.classifier == classifier]
-ui.chart(charts.nmse(errors.groupby("method").nmse.mean()), errors, "prediction-errors")
-
-methods = sorted(set(errors.method) - set(BASELINES))
-method = st.selectbox(
-    "Predictions of",
-    methods,
-    methods.index(SHIPPED if SHIPPED in methods else "forest_all"),
-    method_name,
-)
-st.write("Each dot is one classifier on one table. On the dashed line, the prediction was exact.")
-dots = views.predicted_and_actual(study, base, scheme, method)
-dots = dots[dots.dataset.isin(tables) & dots.classifier.isin(errors.classifier)]
-ui.chart(charts.predicted_against_actual(dots), dots, "predicted-and-actual")
-
-st.subheader("The paper, claim by claim", anchor=False)
-st.write(
-    "metarec builds on Garcia et al., “Evaluating Clustering Meta-features for Classifier "
-    "Recommendation” (BRACIS 2021). These verdicts use all the tables, with whole families held "
-    "out."
-)
-st.markdown(
-    "| The paper's claim | Our figure | Verdict |\n|---|---|---|\n"
-    + "\n".join(
-        f"| {for_markdown(row.claim)} | {for_markdown(row.ours)} | "
-        f":{VERDICT_BADGES[row.verdict]}[**{row.verdict}**] |"
-        for row in study.claims.itertuples()
-    )
-)
-st.caption(
-    f"The paper's “Default” is “{BASELINES['most_frequent_winner']}” here, and its regressors are "
-    f"the five ways of learning. What differs: {len(base.datasets)} tables against its 400; 111 "
-    "standard measures against its 112; and our own or scikit-learn's implementations, in place "
-    "of R's and Weka's."
-)
-with st.expander("The statistical tests"):
-    tests = study.tests[study.tests.scheme == scheme]
-    st.dataframe(views.test_table(tests), hide_index=True)
-    ui.download(tests, "tests", "Download these numbers")
+ours, papers = st.tabs(["metarec's advice", "The paper's experiment"])
+with ours:
+    advice_section.draw(Study.shipped())
+with papers:
+    paper_section.draw(MetaBase.shipped(), Study.shipped())

@@ -7,14 +7,16 @@ import streamlit as st
 
 from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.dashboard import ui
+from metarec.dashboard.charts import advice as advice_charts
 from metarec.dashboard.charts import study as charts
 from metarec.dashboard.charts.style import name_of
 from metarec.errors import InputError
 from metarec.escaping import for_markdown
 from metarec.features.registry import GROUPS, META_FEATURES
-from metarec.study import headlines
+from metarec.study import headlines, views
 from metarec.study.importance import ALL, CHOICE, top_measures
 from metarec.study.results import Study
+from metarec.study.targets import shipped_row
 from metarec.wording import figure
 
 QUESTIONS = {
@@ -76,4 +78,34 @@ ui.chart(
 st.caption(
     "The average prediction if every table had this value and nothing else changed. Measures that "
     "move together share the credit, so one line alone understates their effect."
+)
+
+st.subheader("How few measures are enough?", anchor=False)
+small, whole = views.small_sets(study), shipped_row(study.contest)
+assert whole is not None
+enough = headlines.enough_inputs(small, whole)
+st.write(
+    "Measures that repeat each other were dropped, and a search (simulated annealing) picked a "
+    "small set from the rest and from the quick trial fits. "
+    + (
+        f"**{enough} recommend about as well as all of them.**"
+        if enough
+        else "**No small set did as well as all of them.**"
+    )
+)
+ui.chart(
+    advice_charts.small_sets(small, whole.regret),
+    small[["regret", "regret_error"]].reset_index(),
+    "small-sets",
+)
+size = st.select_slider(
+    "What was picked, for a set of at most", list(small.index), enough or small.index[-1]
+)
+picked = study.chosen_inputs[study.chosen_inputs.method == small.method[size]].nlargest(
+    size, "folds"
+)
+st.markdown(
+    "\n".join(
+        f"- {views.input_name(row.key)}: in {row.folds} of 10 rounds" for row in picked.itertuples()
+    )
 )

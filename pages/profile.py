@@ -5,14 +5,14 @@ import streamlit as st
 from metarec.advice import placement
 from metarec.dashboard import ui
 from metarec.dashboard.charts import your_table
+from metarec.dashboard.visit import advising_base
 from metarec.escaping import for_markdown
 from metarec.features.registry import GROUPS
-from metarec.metabase.store import MetaBase
 from metarec.wording import figure
 
 st.title("Your table's profile", anchor=False)
 _, profile = ui.require_profile()
-base, counts = MetaBase.shipped(), profile.dataset.class_counts
+base, counts = advising_base(), profile.dataset.class_counts
 
 ui.lead(profile.dataset.summary)
 ui.next_step("See which classifier suits it", "pages/recommendation.py")
@@ -32,7 +32,7 @@ ui.chart(your_table.traits(traits), traits, "traits")
 st.subheader("Every measure", anchor=False)
 measures = placement.placed(profile, base)
 st.write(
-    f"The advice comes from {len(measures)} measures of your table, called meta-features. "
+    f"The advice draws on {len(measures)} measures of your table, called meta-features. "
     "You don't need them to go on."
 )
 search = st.text_input(

@@ -1,46 +1,91 @@
-"""The ranking for the visitor's table."""
+"""The ranking for the visitor's table, how sure it is, and why."""
 
 import streamlit as st
 
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.metrics import METRIC_MEANINGS, METRICS
-from metarec.dashboard import ui
+from metarec.dashboard import tables, ui
 from metarec.dashboard.charts import your_table
 from metarec.dashboard.charts.style import name_of
-from metarec.wording import join
+from metarec.escaping import for_markdown
+from metarec.wording import count, join
 
 st.title("Recommended classifiers", anchor=False)
 visit, _ = ui.require_profile()
-metric_key = f"{visit.id} metric"
-visit.metric = st.session_state.get(metric_key, visit.metric)
-with st.spinner("Comparing your table with the stored ones. The first time takes a few seconds."):
-    advice = visit.recommendation()
-best = advice.ranking.iloc[0]
+finding = st.container()
 
-ui.lead(f"Start with: {name_of(best.classifier)}")
-if advice.tied:
-    st.write(f"It is nearly a tie with {join(map(name_of, advice.tied))}, so try more than one.")
-expected, guessing = st.columns(2)
-expected.metric(f"{METRICS[advice.metric]} to expect", f"{best.expected:.0%}", border=True)
-guessing.metric("Always guessing the commonest class", f"{advice.baseline:.0%}", border=True)
-if best.expected < advice.baseline + 0.02:
-    st.warning("By this score, no classifier is expected to do much better than guessing.")
+score, filters = st.columns(2, vertical_alignment="bottom")
+with score:
+    st.selectbox(
+        "Rank by",
+        list(METRICS),
+        list(METRICS).index(visit.metric),
+        METRICS.__getitem__,
+        **ui.bound_to(visit, "metric"),
+    )
+with filters, st.container(horizontal=True):
+    st.toggle(
+        "Fast",
+        visit.fast,
+        help="Only the half that should train fastest on your table.",
+        **ui.bound_to(visit, "fast"),
+    )
+    st.toggle(
+        "Easy to explain",
+        visit.explainable,
+        help="Only those whose answers a person can follow.",
+        **ui.bound_to(visit, "explainable"),
+    )
+st.caption(METRIC_MEANINGS[visit.metric])
+
+with finding:
+    with ui.refusals(), st.spinner(ui.ADVISING):
+        advice = visit.recommendation()
+    best = advice.ranking.iloc[0]
+    ui.lead(f"Start with: {name_of(best.classifier)}")
+    st.write(CLASSIFIERS[best.classifier].description)
+    if advice.tied:
+        rivals = (
+            join(map(name_of, advice.tied))
+            if len(advice.tied) <= 3
+            else count(len(advice.tied), "other")
+        )
+        st.write(f"It is **a tie** with {rivals}: they are within half a point of it.")
+    expected, guessing, chance = st.columns(3)
+    expected.metric(f"{METRICS[advice.metric]} to expect", f"{best.expected:.1%}", border=True)
+    guessing.metric(
+        "Always guessing",
+        f"{advice.baseline:.1%}",
+        border=True,
+        help="The score of always answering with the commonest class.",
+    )
+    chance.metric(
+        "Chance it is near the best",
+        f"{best.chance:.0%}",
+        border=True,
+        help="Within one point of the best of all the classifiers.",
+    )
+    if best.expected < advice.baseline + 0.02:
+        st.warning("By this score, no classifier is expected to do much better than guessing.")
+    ui.next_step("Check the top three on your table", "pages/check.py")
 
 ui.chart(your_table.ranking(advice), advice.ranking, "ranking")
 st.caption(
-    "These are predictions: no classifier has been trained on your table. The dot is the score to "
-    "expect on new rows, and the real score should fall within the bar four times in five."
+    "These are predictions, from your table's profile and a few quick trials. The dot is the score "
+    "to expect on new rows, and the real score should fall within the bar four times in five."
 )
-st.selectbox(
-    "Rank by", list(METRICS), list(METRICS).index(visit.metric), METRICS.__getitem__, key=metric_key
-)
-st.caption(METRIC_MEANINGS[advice.metric])
 ui.findings(advice.findings)
 
-st.subheader("What each one is", anchor=False)
-for place, row in enumerate(advice.ranking.itertuples(), start=1):
-    candidate = CLASSIFIERS[row.classifier]
-    st.markdown(f"**{place}\\. {candidate.name}**, {row.expected:.1%}  \n{candidate.description}")
+st.subheader(f"Why {name_of(best.classifier)}?", anchor=False)
+st.markdown("\n".join(f"- {for_markdown(reason)}" for reason in advice.reasons))
+st.write("The most similar stored tables, and what won on them:")
+st.dataframe(tables.similar(advice), hide_index=True)
+
+st.subheader("All the classifiers", anchor=False)
+ui.text_table(tables.ranking(advice))
+with st.expander("What each one is"):
+    for key in advice.ranking.classifier:
+        st.markdown(f"**{name_of(key)}.** {CLASSIFIERS[key].description}")
 st.page_link(
     "pages/does_it_work.py",
     label="How far can this advice be trusted?",

@@ -3,18 +3,16 @@
 import streamlit as st
 
 from metarec.dashboard import corrections, ui
-from metarec.dashboard.visit import Visit
+from metarec.dashboard.visit import Visit, advising_base
 from metarec.errors import InputError
 from metarec.escaping import for_markdown
-from metarec.metabase.store import MetaBase
-from metarec.tables.cells import cell_text
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 100
 
 st.title("Which classifier should I use?", anchor=False)
 st.write(
     "A classifier learns from your table to predict one of its columns, such as whether a customer "
-    f"will stay. metarec compares your table with {len(MetaBase.shipped().datasets)} others on "
+    f"will stay. metarec compares your table with {len(advising_base().datasets)} others on "
     "which it has tried the classifiers, and tells you in seconds which should work best."
 )
 
@@ -72,9 +70,7 @@ else:
 if table is not None:
     rows, columns = st.tabs(["First rows", "Columns"])
     shown = list(dict.fromkeys([visit.target(), *table.columns[:PREVIEW_COLUMNS]]))
-    rows.dataframe(
-        table.head(PREVIEW_ROWS)[shown].astype(object).map(cell_text), hide_index=True, height=248
-    )
+    rows.dataframe(ui.as_text(table.head(PREVIEW_ROWS)[shown]), hide_index=True, height=248)
     columns.dataframe(corrections.column_overview(visit), hide_index=True)
     st.caption(corrections.how_it_was_read(visit.reading()))
 if visit.credit:

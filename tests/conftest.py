@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 from hypothesis import settings
 
+from metarec.worker import Worker
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 
@@ -44,3 +46,11 @@ def make_loans():
 @pytest.fixture
 def loans(make_loans):
     return make_loans()
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Run a worker's calls here, where a test is not about the process: starting one is slow."""
+    monkeypatch.setattr(
+        Worker, "call", lambda _, function, *arguments, seconds: function(*arguments)
+    )

@@ -1,61 +1,56 @@
-"""A random forest regressor that can leave out a family of tables without being fitted again.
+"""Randomised trees that can leave out a family of tables without being fitted again.
 
 Each tree is grown on a bootstrap sample of whole families. The trees that never saw a family, a
 little over a third of them, make a forest of their own that knows nothing of it.
 """
 
 from collections.abc import Collection
-from typing import Self
 
 import numpy as np
 from sklearn import config_context
-from sklearn.tree import DecisionTreeRegressor
+from sklearn.tree import ExtraTreeRegressor
 
-TREES = 500
-# As in R's randomForest: a split tries a third of the features, and five rows make a leaf.
-TREE_SETTINGS = {"max_features": 1 / 3, "min_samples_split": 6}
-_FEWEST_TREES = 10
-
-
-def compress(values: np.ndarray) -> np.ndarray:
-    """Bring meta-features of any size within single precision, keeping their order."""
-    return np.ascontiguousarray(np.arcsinh(values), dtype=np.float32)
+TREES = 400
+_FEWEST_TREES = 5
 
 
 class FamilyForest:
-    """Predicts a score from meta-features, which may have gaps."""
+    """Predicts several numbers at once.
 
-    def fit(self, X: np.ndarray, y: np.ndarray, families: np.ndarray) -> Self:
-        """Grow the trees, and predict each table from those that never saw its family."""
-        X, random = compress(X), np.random.default_rng(0)
-        self.families, members = np.unique(families, return_inverse=True)
-        n = len(self.families)
-        draws = random.multinomial(n, np.full(n, 1 / n), size=TREES)
-        self.unseen = draws == 0
-        with config_context(skip_parameter_validation=True):
-            self.trees = [
-                DecisionTreeRegressor(**TREE_SETTINGS, random_state=seed)
-                .fit(X, y, drawn[members])
+    Attributes
+    ----------
+    held_out : each training table's prediction from the trees that never saw its family.
+    """
+
+    def __init__(self, X: np.ndarray, Y: np.ndarray, families: np.ndarray) -> None:
+        X = X.astype(np.float32)
+        self._families, members = np.unique(families, return_inverse=True)
+        n = len(self._families)
+        draws = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), size=TREES)
+        self._unseen = draws == 0
+        with config_context(skip_parameter_validation=True, assume_finite=True):
+            self._trees = [
+                ExtraTreeRegressor(max_features=1 / 3, min_samples_leaf=3, random_state=seed)
+                .fit(X, Y, drawn[members])
                 .tree_
                 for seed, drawn in enumerate(draws)
             ]
-        votes = np.ma.masked_array(self._votes(X), ~self.unseen[:, members])
-        self.held_out_mean = votes.mean(axis=0).filled(np.nan)
-        self.held_out_spread = votes.std(axis=0).filled(np.nan)
-        return self
+        self.held_out = self._mean(X, self._unseen[:, members])
 
-    def predict(self, x: np.ndarray, without: Collection[str] = ()) -> tuple[float, float]:
-        """Return the mean and the spread of the trees' predictions for one table.
-
-        Families in ``without`` are left out in turn, for as long as enough trees remain.
-        """
-        usable = np.ones(len(self.trees), dtype=bool)
+    def predict(self, X: np.ndarray, without: Collection[str] = ()) -> np.ndarray:
+        """Average the trees. Families in ``without`` are left out for as long as trees remain."""
+        usable = np.ones(len(self._trees), dtype=bool)
         for family in without:
-            remaining = usable & self.unseen[:, self.families == family].all(axis=1)
+            remaining = usable & self._unseen[:, self._families == family].all(axis=1)
             if remaining.sum() >= _FEWEST_TREES:
                 usable = remaining
-        votes = self._votes(compress(x[None]))[usable, 0]
-        return float(votes.mean()), float(votes.std())
+        return self._mean(X, usable[:, None])
 
-    def _votes(self, X: np.ndarray) -> np.ndarray:
-        return np.array([tree.predict(X).ravel() for tree in self.trees])
+    def _mean(self, X: np.ndarray, usable: np.ndarray) -> np.ndarray:
+        X = np.ascontiguousarray(X, dtype=np.float32)
+        total = sum(
+            tree.predict(X).reshape(len(X), -1) * counts[:, None]
+            for tree, counts in zip(self._trees, usable, strict=True)
+            if counts.any()
+        )
+        return np.asarray(total / np.maximum(usable.sum(axis=0), 1)[:, None])

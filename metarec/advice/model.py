@@ -1,4 +1,4 @@
-"""The meta-model: for each classifier, a forest from meta-features to its score."""
+"""The meta-model: everything that is learnt from a meta-base for one metric."""
 
 import hashlib
 import threading
@@ -8,64 +8,124 @@ from functools import lru_cache
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
+from scipy.spatial.distance import cdist
 
 from metarec.advice.cache import cached
-from metarec.advice.forest import TREE_SETTINGS, TREES, FamilyForest
+from metarec.advice.gaps import GapModel
+from metarec.advice.inputs import model_inputs
+from metarec.advice.timing import Timing
+from metarec.advice.uncertainty import Uncertainty
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.features.registry import META_FEATURES
+from metarec.errors import InputError
 from metarec.metabase.store import MetaBase
 
 MODEL_VERSION = 1
 """Raise it when the method changes, so that caches and the study are made again."""
 
-COVERAGE = 0.8
-_LEAST_SPREAD = 0.005
+FEWEST_FAMILIES = 3
+_NEIGHBOURS = 5
+_UNUSUAL = 0.99  # further from its neighbours than this share of the stored tables are
+_WIDER = 1.5
 _FITTING = threading.Lock()
 
 
 @dataclass(frozen=True)
-class MetaModel:
-    """Fitted forests, and how wrong each has been on families that it had not seen.
+class Lessons:
+    """What a meta-base has to teach. All parts have a row for each usable table."""
 
-    Attributes
-    ----------
-    held_out : each stored table's predicted scores, from the trees that never saw its family.
-    margins : for each classifier, the errors below and above the prediction that hold the middle
-        80% of those tables, in units of the trees' own spread.
-    """
-
-    keys: list[str]
-    forests: dict[str, FamilyForest]
-    held_out: pd.DataFrame
-    margins: dict[str, np.ndarray]
+    profiles: pd.DataFrame
+    trials: pd.DataFrame
+    scores: pd.DataFrame
+    seconds: pd.DataFrame
+    families: pd.Series
+    metric: str
 
     @classmethod
-    def fit(cls, profiles: pd.DataFrame, scores: pd.DataFrame, families: pd.Series) -> "MetaModel":
-        """Learn from tables that share one index. A classifier skips those it failed on."""
-        known = {str(key): column.dropna() for key, column in scores.items()}
-        fitted = Parallel(n_jobs=-1, prefer="threads")(
-            delayed(FamilyForest().fit)(
-                profiles.loc[y.index].to_numpy(), y.to_numpy(), families[y.index].to_numpy(object)
+    def of(cls, base: MetaBase, metric: str) -> "Lessons":
+        """Use the classifiers that have a score on most of the profiled tables."""
+        scores = base.mean_scores(metric).reindex(base.profiles.index).filter(list(CLASSIFIERS))
+        scores = scores.loc[:, scores.notna().mean() > 0.5].dropna(thresh=2).sort_index()
+        families = base.tables.family[scores.index]
+        if families.nunique() < FEWEST_FAMILIES:
+            raise InputError(
+                "Advice needs profiles, and scores of two classifiers, on at least "
+                f"{FEWEST_FAMILIES} unrelated tables. This meta-base has {families.nunique()}. "
+                "Build it from more tables, or use it together with the one that comes with "
+                "metarec."
             )
-            for y in known.values()
+        seconds = base.mean_scores("cpu_seconds").reindex_like(scores)
+        trials = base.trial_results.drop(columns="cpu_seconds", errors="ignore").reindex(
+            scores.index
         )
-        forests, held_out, margins = dict(zip(known, fitted, strict=True)), {}, {}
-        for key, forest in forests.items():
-            held_out[key] = pd.Series(forest.held_out_mean, known[key].index)
-            errors = (known[key] - held_out[key]) / (forest.held_out_spread + _LEAST_SPREAD)
-            margins[key] = errors.quantile([(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]).to_numpy()
-        return cls(list(profiles), forests, pd.DataFrame(held_out), margins)
+        return cls(base.profiles.loc[scores.index], trials, scores, seconds, families, metric)
 
-    def rank(self, meta_features: pd.Series, without: Collection[str] = ()) -> pd.DataFrame:
-        """Return classifier, expected, low and high, best first, leaving out these families."""
-        x, rows = meta_features[self.keys].to_numpy(), []
-        for key, forest in self.forests.items():
-            expected, spread = forest.predict(x, without)
-            low, high = expected + self.margins[key] * (spread + _LEAST_SPREAD)
-            rows.append((key, expected, np.clip(low, 0, expected), np.clip(high, expected, 1)))
-        ranking = pd.DataFrame(rows, columns=["classifier", "expected", "low", "high"])
-        return ranking.sort_values("expected", ascending=False, kind="stable", ignore_index=True)
+    def take(self, tables: pd.Index) -> "Lessons":
+        """Keep only these tables."""
+        parts = self.profiles, self.trials, self.scores, self.seconds, self.families
+        profiles, trials, scores, seconds, families = (part.loc[tables] for part in parts)
+        return Lessons(profiles, trials, scores, seconds, families, self.metric)
+
+    @property
+    def inputs(self) -> pd.DataFrame:
+        """What the meta-model is told about each table."""
+        return model_inputs(self.profiles, self.trials, self.metric)
+
+    @property
+    def digest(self) -> str:
+        """A short text that changes with anything that a model is fitted from."""
+        digest = hashlib.sha256(repr((MODEL_VERSION, list(self.families.items()))).encode())
+        for part in (self.profiles, self.trials, self.scores, self.seconds):
+            part = part.sort_index(axis="columns")
+            digest.update(
+                repr(list(part)).encode() + part.fillna(-1).to_numpy("<f8").round(9).tobytes()
+            )
+        return digest.hexdigest()[:16]
+
+
+class MetaModel:
+    """Predicted scores, with how sure they are and how long training takes."""
+
+    def __init__(self, lessons: Lessons) -> None:
+        inputs = lessons.inputs
+        self.scores = lessons.scores
+        self.gaps = GapModel(inputs, lessons.scores, lessons.families)
+        related = self.gaps.families[:, None] == self.gaps.families
+        novelty = _novelty(cdist(self.gaps.X, self.gaps.X), related)
+        self._unusual = np.quantile(novelty, _UNUSUAL)
+        self._uncertainty = Uncertainty(self.gaps.held_out, lessons.scores, inputs.nr_inst, novelty)
+        columns = inputs.encoded_columns.fillna(inputs.nr_attr)
+        # A stored time is that of nine tenths of the rows.
+        self.timing = Timing(
+            pd.concat([0.9 * inputs.nr_inst, columns, inputs.nr_class], axis=1), lessons.seconds
+        )
+
+    def rank(
+        self, inputs: pd.DataFrame, without: Collection[str] = (), *, outside: bool = False
+    ) -> pd.DataFrame:
+        """Return a row for each table and classifier, best first, leaving out these families.
+
+        The range is wider for a table that is ``unusual``, or known to lie ``outside`` the stored.
+        """
+        predicted = self.gaps.predict(inputs, without)
+        distances = cdist(self.gaps.standardised(inputs), self.gaps.X)
+        novelty = _novelty(distances, np.isin(self.gaps.families, list(without)))
+        unusual = novelty > self._unusual
+        rows = self._uncertainty.describe(
+            predicted, inputs.nr_inst, novelty, np.where(unusual | outside, _WIDER, 1)
+        )
+        rows["rank"] = predicted.rank(axis=1, method="first", ascending=False).stack().astype(int)
+        rows["unusual"] = np.repeat(unusual, predicted.shape[1])
+        return (
+            rows.rename_axis(["dataset", "classifier"])
+            .reset_index()
+            .sort_values(["dataset", "rank"], ignore_index=True)
+        )
+
+
+def _novelty(distances: np.ndarray, excluded: np.ndarray) -> np.ndarray:
+    """The mean distance to the nearest few tables that are not excluded."""
+    nearest = np.sort(np.where(excluded, distances.max(), distances), axis=1)[:, :_NEIGHBOURS]
+    return np.asarray(nearest.mean(axis=1))
 
 
 def meta_model(base: MetaBase, metric: str) -> MetaModel:
@@ -76,25 +136,5 @@ def meta_model(base: MetaBase, metric: str) -> MetaModel:
 
 @lru_cache(maxsize=8)
 def _meta_model(base: MetaBase, metric: str) -> MetaModel:
-    return cached(
-        lambda: MetaModel.fit(*_training_data(base, metric)), training_digest(base, metric)
-    )
-
-
-def training_digest(base: MetaBase, metric: str) -> str:
-    """A short text that changes with anything that the model is fitted from."""
-    data = [
-        part.to_csv(float_format="%.9g", lineterminator="\n")
-        for part in _training_data(base, metric)
-    ]
-    return hashlib.sha256(repr((data, MODEL_VERSION, TREES, TREE_SETTINGS)).encode()).hexdigest()[
-        :16
-    ]
-
-
-def _training_data(base: MetaBase, metric: str) -> tuple[pd.DataFrame, pd.DataFrame, pd.Series]:
-    # Advice must not change when centimetres become inches.
-    keys = sorted(key for key, f in META_FEATURES.items() if f.unit_free and key in base.profiles)
-    scores = base.mean_scores(metric).filter(list(CLASSIFIERS))
-    tables = scores.index.intersection(base.profiles.index)
-    return base.profiles.loc[tables, keys], scores.loc[tables], base.tables.family[tables]
+    lessons = Lessons.of(base, metric)
+    return cached(lambda: MetaModel(lessons), lessons.digest)

@@ -2,21 +2,29 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
+from metarec.advice.inputs import model_inputs
 from metarec.advice.model import meta_model
+from metarec.advice.reasons import reasons, similar_tables
+from metarec.advice.uncertainty import POINT
+from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.metrics import blind_score, check_metric
+from metarec.errors import InputError
 from metarec.features.profile import Profile, profile
 from metarec.metabase.recognition import recognise
-from metarec.metabase.store import MetaBase
+from metarec.metabase.store import MetaBase, open_metabase
 from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
 from metarec.wording import join, quote
 
-TIE = 0.01
-"""Scores closer than this are called a tie."""
+TIE = POINT / 2
+"""Expected scores closer than this are called a tie."""
 _FAR = 1.5  # times the largest stored size, or that much below the smallest
+_UNEVEN = 3  # the commonest class has this many rows for each of the rarest
+_COLUMNS = ["classifier", "expected", "low", "high", "chance", "seconds"]
 
 
 @dataclass(frozen=True)
@@ -25,10 +33,13 @@ class Recommendation:
 
     Attributes
     ----------
-    ranking : best first: ``classifier``, its ``expected`` cross-validated score, and the ``low``
-        and ``high`` ends of a range that should hold the true score four times in five.
+    ranking : best first. ``classifier``; its ``expected`` cross-validated score; the ``low`` and
+        ``high`` ends of a range that holds the real score four times in five; its ``chance`` of
+        coming within a point of the best of all; and the ``seconds`` to train it once.
     baseline : the score of always guessing the commonest class.
-    left_out : the families of stored tables that the table was recognised as, which were not used.
+    reasons : why the first came first.
+    similar : the five most similar stored tables, with each one's ``winner`` and its ``score``.
+    left_out : the stored families that the table was recognised as, which were not used.
     findings : what is worth knowing about the table and about this advice.
     """
 
@@ -36,6 +47,8 @@ class Recommendation:
     metric: str
     ranking: pd.DataFrame
     baseline: float
+    reasons: list[str]
+    similar: pd.DataFrame
     left_out: tuple[str, ...]
     findings: tuple[Finding, ...]
 
@@ -46,7 +59,7 @@ class Recommendation:
 
     @property
     def tied(self) -> list[str]:
-        """The runners-up that are expected to come within a point of the first."""
+        """The runners-up that are expected to come within half a point of the first."""
         rest = self.ranking.iloc[1:]
         return list(rest.classifier[rest.expected > self.ranking.expected.iloc[0] - TIE])
 
@@ -56,49 +69,100 @@ def recommend(
     target: str,
     *,
     metric: str = "accuracy",
+    fast: bool = False,
+    explainable: bool = False,
+    metabase: str | Path | None = None,
+    with_shipped: bool = False,
     kinds: Mapping[str, str] | None = None,
     leave_out: Collection[str] = (),
     keep: Collection[str] = (),
 ) -> Recommendation:
-    """Rank the classifiers for a table without training them.
+    """Rank the classifiers for a table, from its profile and a few quick trial fits.
 
     Parameters
     ----------
     metric : ``"accuracy"``, ``"balanced_accuracy"``, ``"f1_macro"`` or ``"roc_auc"``.
+    fast : keep only the half of the classifiers that should train fastest on this table.
+    explainable : keep only those whose answers a person can follow.
+    metabase : the folder of a meta-base that you built, to advise from instead of the shipped one.
+    with_shipped : advise from both.
     table, target, kinds, leave_out, keep : as for `profile`.
     """
     check_metric(metric)
-    return advise(profile(table, target, kinds=kinds, leave_out=leave_out, keep=keep), metric)
+    base = open_metabase(metabase, with_shipped=with_shipped)
+    measured = profile(table, target, kinds=kinds, leave_out=leave_out, keep=keep)
+    return advise(measured, base, metric, fast=fast, explainable=explainable)
 
 
 def advise(
-    measured: Profile, metric: str = "accuracy", base: MetaBase | None = None
+    measured: Profile, base: MetaBase, metric: str, *, fast: bool = False, explainable: bool = False
 ) -> Recommendation:
     """Rank the classifiers for a table that has been measured."""
-    base, dataset = base or MetaBase.shipped(), measured.dataset
+    model, dataset = meta_model(base, metric), measured.dataset
     same = recognise(dataset, base.sketches, base.tables["rows"])
     families = tuple(dict.fromkeys(base.tables.family[same]))
-    findings = [*measured.findings, *_beyond_experience(dataset, base)]
+    inputs = model_inputs(
+        measured.meta_features.to_frame().T, measured.trials.results().to_frame().T, metric
+    )
+    beyond = _sizes_beyond(dataset, base)
+
+    ranking = model.rank(inputs, families, outside=bool(beyond))
+    seconds = model.timing.predict(*inputs[["nr_inst", "encoded_columns", "nr_class"]].iloc[0])
+    ranking["seconds"] = ranking.classifier.map(seconds)
+    if explainable:
+        ranking = ranking[[CLASSIFIERS[key].explainable for key in ranking.classifier]]
+    if fast:
+        ranking = ranking[ranking.seconds <= ranking.seconds.median()]
+    if ranking.empty:
+        raise InputError("This meta-base has no results for a classifier that is easy to explain.")
+
+    findings = [
+        *measured.findings,
+        *_about_advice(dataset, metric, same, beyond, ranking.unusual.any()),
+    ]
+    similar = base.tables[["rows", "features", "classes"]].join(
+        similar_tables(model, inputs, families), how="right"
+    )
+    return Recommendation(
+        profile=measured,
+        metric=metric,
+        ranking=ranking[_COLUMNS].reset_index(drop=True),
+        baseline=blind_score(dataset.without_surplus().classes, metric),
+        reasons=reasons(model, inputs, metric, ranking.classifier.iloc[0], families),
+        similar=similar.rename_axis("dataset").reset_index(),
+        left_out=families,
+        findings=tuple(findings),
+    )
+
+
+def _sizes_beyond(dataset: Dataset, base: MetaBase) -> list[str]:
+    return [
+        f"{size:,} {noun} (they have {stored.min():,.0f} to {stored.max():,.0f})"
+        for size, noun, stored in (
+            (len(dataset.labels), "rows", base.tables["rows"]),
+            (dataset.features.shape[1], "columns", base.tables["features"]),
+            (len(dataset.class_counts), "classes", base.tables["classes"]),
+        )
+        if not stored.min() / _FAR <= size <= stored.max() * _FAR
+    ]
+
+
+def _about_advice(
+    dataset: Dataset, metric: str, same: list[str], beyond: list[str], unusual: bool
+) -> list[Finding]:
+    findings = []
+    if beyond or unusual:
+        message = "This table is unlike any that metarec learnt from"
+        message += f": it lies far outside them, with {join(beyond)}." if beyond else "."
+        advice = "The ranges are wider for that. Check the first few on your table."
+        findings.append(Finding("outside_metabase", "warning", (), message, advice))
+    sizes = dataset.class_counts
+    if metric == "accuracy" and sizes.iloc[0] >= _UNEVEN * sizes.iloc[-1]:
+        message = f"Accuracy hardly notices mistakes on the rare class {quote(sizes.index[-1])}."
+        advice = "If that class matters, rank by balanced accuracy."
+        findings.append(Finding("metric_suggestion", "info", (dataset.target,), message, advice))
     if same:
         message = f"This looks like {quote(same[0])}, one of the tables that metarec learnt from."
         advice = "That table and its relatives were left out, so this is a real prediction."
         findings.append(Finding("recognised", "info", (), message, advice))
-    ranking = meta_model(base, metric).rank(measured.meta_features, families)
-    baseline = blind_score(dataset.without_surplus().classes, metric)
-    return Recommendation(measured, metric, ranking, baseline, families, tuple(findings))
-
-
-def _beyond_experience(dataset: Dataset, base: MetaBase) -> list[Finding]:
-    beyond = []
-    for size, noun, stored in (
-        (len(dataset.labels), "rows", base.tables["rows"]),
-        (dataset.features.shape[1], "columns", base.tables["features"]),
-        (len(dataset.class_counts), "classes", base.tables["classes"]),
-    ):
-        if not stored.min() / _FAR <= size <= stored.max() * _FAR:
-            beyond.append(f"{size:,} {noun} (they have {stored.min():,.0f} to {stored.max():,.0f})")
-    if not beyond:
-        return []
-    message = f"This table is far outside the ones that metarec learnt from: it has {join(beyond)}."
-    advice = "Take the ranking as a rough guide, and test the first few on your data."
-    return [Finding("outside_metabase", "warning", (), message, advice)]
+    return findings

@@ -9,10 +9,10 @@ from metarec.metabase.store import MetaBase
 from metarec.tables.reading import read_table
 
 
-def warm_up() -> None:
+def warm_up(base: MetaBase) -> None:
     """Compile the measures, and fit or load the default meta-model."""
     with ThreadPoolExecutor(1) as pool:
-        model = pool.submit(meta_model, MetaBase.shipped(), "accuracy")
+        model = pool.submit(meta_model, base, "accuracy")
         example = examples()[0]
-        profile(read_table(example.path), example.target)
+        profile(read_table(example.path), example.target).trials.results()
         model.result()

@@ -20,8 +20,9 @@ class Tidy(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the columns' names and kinds."""
-        table = settle(pd.DataFrame(X)).table
-        self.kinds_ = {str(name): kind_of(column) for name, column in table.items()}
+        read = settle(pd.DataFrame(X))
+        self.kinds_ = {str(name): kind_of(column) for name, column in read.table.items()}
+        self.day_first_ = read.day_first
         self.n_features_in_ = len(self.kinds_)
         return self
 
@@ -32,7 +33,7 @@ class Tidy(TransformerMixin, BaseEstimator):
         table = table.set_axis(unique_names(table.columns)[0], axis="columns")
         if missing := [name for name in self.kinds_ if name not in table]:
             raise InputError(f"The table lacks {quote_all(missing)}, which the classifier needs.")
-        table = settle(table[list(self.kinds_)], self.kinds_).table
+        table = settle(table[list(self.kinds_)], self.kinds_, usual_day_first=self.day_first_).table
         return split_dates(without_infinities(plain_text(table))[0])
 
 

@@ -5,27 +5,30 @@ The library is imported once a command has been chosen, so that ``--help`` answe
 
 import os
 import sys
+from argparse import ArgumentParser
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 
-from metarec.cli.arguments import parser
+from metarec.cli.arguments import metabase_options, parser
 from metarec.cli.terminal import printable
 from metarec.errors import InputError
 from metarec.paths import ROOT
+
+_HOMES = {"profile": "advising", "recommend": "advising", "build": "research", "study": "research"}
+_HOMES |= dict.fromkeys(["check", "train", "predict"], "using")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. A refusal is one message on standard error, and exit status 2."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if arguments[:1] == ["app"]:
-        return _open_dashboard(arguments[1:])
-    options = parser().parse_args(arguments)
     with suppress(AttributeError):  # a name that the terminal cannot show must not end the command
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        from metarec.cli import commands
-
-        getattr(commands, options.command)(options)
+        if arguments[:1] == ["app"]:
+            return _open_dashboard(arguments[1:])
+        options = parser().parse_args(arguments)
+        getattr(import_module(f"metarec.cli.{_HOMES[options.command]}"), options.command)(options)
         sys.stdout.flush()
     except InputError as error:
         print(printable(str(error)), file=sys.stderr)
@@ -42,4 +45,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _open_dashboard(flags: list[str]) -> int:
     from streamlit.web import cli
 
+    options, flags = metabase_options(
+        ArgumentParser(add_help=False, allow_abbrev=False)
+    ).parse_known_args(flags)
+    if options.metabase:
+        from metarec.advice.model import Lessons
+        from metarec.metabase.store import open_metabase
+
+        Lessons.of(
+            open_metabase(options.metabase, with_shipped=options.with_shipped), "accuracy"
+        )  # refuse now
+        os.environ["METAREC_METABASE"] = str(options.metabase.resolve())
+        os.environ["METAREC_WITH_SHIPPED"] = str(int(options.with_shipped))
     return int(cli.main(["run", str(ROOT / "app.py"), *flags], prog_name="metarec app") or 0)

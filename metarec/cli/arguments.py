@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def parser() -> argparse.ArgumentParser:
-    """Build the parser. Each command's name is a function in `metarec.cli.commands`."""
+    """Build the parser."""
     root = argparse.ArgumentParser(
         prog="metarec", description="Which classifier should I use? Advice in seconds."
     )
@@ -14,16 +14,28 @@ def parser() -> argparse.ArgumentParser:
     commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        return commands.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
 
-    command("app", "open the dashboard (takes Streamlit's flags)")
+    command("app", "open the dashboard (takes --metabase, --with-shipped and Streamlit's flags)")
     _table_options(command("profile", "measure a table"))
-    recommend = _table_options(command("recommend", "rank the classifiers for a table"))
-    recommend.add_argument(
-        "--metric",
-        default="accuracy",
-        help="accuracy (default), balanced_accuracy, f1_macro or roc_auc",
+    _advice_options(command("recommend", "rank the classifiers for a table"))
+
+    _check_options(command("check", "cross-validate the top three, or others, on a table"))
+    train = _check_options(command("train", "check, then fit the best on all the rows and save it"))
+    train.add_argument("--out", type=Path, required=True, metavar="MODEL")
+    train.add_argument(
+        "--tune", type=float, default=0, metavar="SECONDS", help="search its settings for so long"
     )
+
+    predict = command("predict", "add a saved model's predictions to the rows of a file")
+    predict.add_argument(
+        "model", type=Path, metavar="MODEL", help="open only models that you trust"
+    )
+    _file_options(predict)
+    predict.add_argument("--out", type=Path, required=True, metavar="PREDICTIONS.csv")
+    predict.add_argument("--overwrite", action="store_true", help="replace a file that exists")
 
     build = command("build", "build or extend a meta-base from a folder of tables")
     build.add_argument("folder", type=Path, metavar="FOLDER")
@@ -35,7 +47,7 @@ def parser() -> argparse.ArgumentParser:
     )
     build.add_argument("--jobs", type=int, metavar="N", help="default: one for each core")
     build.add_argument(
-        "--only", nargs="+", default=[], metavar="TASK", help="classifiers' keys, or 'profile'"
+        "--only", nargs="+", default=[], metavar="TASK", help="classifiers' keys, profile or trials"
     )
     build.add_argument(
         "--time-limit",
@@ -46,6 +58,10 @@ def parser() -> argparse.ArgumentParser:
     )
     build.add_argument("--retry-failed", action="store_true", help="run failed tasks again")
 
+    build.add_argument(
+        "--fresh-rows", action="store_true", help="hold back a third of each table, to judge advice"
+    )
+
     study = command("study", "repeat the paper's experiment on the stored results")
     study.add_argument("--metabase", type=Path, metavar="DIR", help="default: the shipped one")
     study.add_argument("--out", type=Path, metavar="DIR", help="default: 'study' in the meta-base")
@@ -53,13 +69,61 @@ def parser() -> argparse.ArgumentParser:
     return root
 
 
-def _table_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
+def metabase_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    """Add the choice of meta-base, which the dashboard takes too."""
+    command.add_argument(
+        "--metabase", type=Path, metavar="DIR", help="advise from your own meta-base"
+    )
+    command.add_argument("--with-shipped", action="store_true", help="... together with metarec's")
+    return command
+
+
+def _advice_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    command.add_argument(
+        "--metric",
+        default="accuracy",
+        help="accuracy (default), balanced_accuracy, f1_macro or roc_auc",
+    )
+    command.add_argument(
+        "--fast", action="store_true", help="only the faster half of the classifiers"
+    )
+    command.add_argument(
+        "--explainable", action="store_true", help="only those that are easy to explain"
+    )
+    return _table_options(metabase_options(command))
+
+
+def _check_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    command.add_argument(
+        "--classifiers",
+        "--classifier",
+        nargs="+",
+        metavar="KEY",
+        help="or 'all' (default: the top three)",
+    )
+    command.add_argument(
+        "--group", metavar="COLUMN", help="keep rows with the same value in one fold"
+    )
+    command.add_argument(
+        "--time", metavar="COLUMN", help="predict only later rows from earlier ones"
+    )
+    command.add_argument(
+        "--budget", type=float, default=600, metavar="SECONDS", help="default: 600"
+    )
+    command.add_argument(
+        "--script", type=Path, metavar="FILE.py", help="write a script that reproduces the score"
+    )
+    command.add_argument(
+        "--report", type=Path, metavar="FILE.html", help="write a report to send to someone"
+    )
+    command.add_argument("--overwrite", action="store_true", help="replace files that exist")
+    return _advice_options(command)
+
+
+def _file_options(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, xls, ods, ARFF or Parquet"
     )
-    command.add_argument("--target", required=True, metavar="COLUMN", help="the column to predict")
-    command.add_argument("--json", action="store_true", help="print strict JSON")
-
     reading = command.add_argument_group("reading the file (each is guessed if left out)")
     reading.add_argument("--sheet", metavar="NAME")
     reading.add_argument("--header-row", type=int, metavar="N", help="counted from 1; 0 for none")
@@ -81,6 +145,11 @@ def _table_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
             help=f"01/02/2024 is {meaning}",
         )
 
+
+def _table_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    _file_options(command)
+    command.add_argument("--target", required=True, metavar="COLUMN", help="the column to predict")
+    command.add_argument("--json", action="store_true", help="print strict JSON")
     columns = command.add_argument_group("columns (each may be given many times)")
     for flag, kind, metavar, summary in (
         ("--kind", _column_and_kind, "COLUMN=KIND", "numeric, categorical or date"),

@@ -29,7 +29,7 @@ def print_json(content: Any) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Report]:
+def progress_bar(*, only_on_terminal: bool = False) -> Iterator[Report]:
     """Yield a function that shows each stage's progress and time left on standard error."""
     from tqdm import tqdm
 
@@ -40,11 +40,17 @@ def progress_bar() -> Iterator[Report]:
         if progress.stage not in bars:
             for bar in bars.values():
                 bar.close()
-            bars[progress.stage] = tqdm(total=1.0, bar_format=shape, smoothing=0, mininterval=1)
+            bars[progress.stage] = tqdm(
+                total=1.0,
+                bar_format=shape,
+                smoothing=0,
+                mininterval=1,
+                leave=not only_on_terminal,
+                disable=None if only_on_terminal else False,
+            )
         bar = bars[progress.stage]
-        bar.set_description_str(
-            f"{progress.stage} ({progress.done:,} of {progress.total:,})", refresh=False
-        )
+        steps = f" ({progress.done:,} of {progress.total:,})" if progress.total else ""
+        bar.set_description_str(progress.stage + steps, refresh=False)
         bar.update(min(progress.share, 1.0) - bar.n)
 
     try:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from metarec.dashboard.tables import KIND_NAMES
 from metarec.dashboard.visit import Visit
 from metarec.errors import InputError
 from metarec.escaping import for_markdown
@@ -16,13 +17,8 @@ from metarec.tables.kinds import kind_of
 from metarec.tables.names import unique_names
 from metarec.wording import quote
 
-KIND_NAMES = {
-    "numeric": "numbers",
-    "categorical": "categories",
-    "date": "dates",
-    "set_aside": "not used",
-}
 _ENCODINGS = {
+    "ascii": "Plain English",
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
     "cp1252": "Western European",

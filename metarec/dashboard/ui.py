@@ -3,27 +3,32 @@
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from metarec.advice.warm_up import warm_up
-from metarec.dashboard.visit import Visit
+from metarec.dashboard.visit import Visit, advising_base
 from metarec.errors import InputError
 from metarec.escaping import for_markdown, for_spreadsheet
 from metarec.examples import Example, examples
 from metarec.features.profile import Profile
 from metarec.study.evidence import ALL_ORIGINS
+from metarec.tables.cells import cell_text
 from metarec.tables.findings import Finding
+from metarec.tables.names import unique_names
 
 MEASURING = "Measuring your table. The first time after installing, this takes about half a minute."
+ADVISING = "Running a few quick trials, and comparing your table with the stored ones."
 
 
 @st.cache_resource(show_spinner=False)
 def start_warm_up() -> None:
     """Compile and fit in the background, once, while the first visitor chooses a file."""
-    threading.Thread(target=warm_up, daemon=True).start()
+    with refusals():
+        threading.Thread(target=warm_up, args=[advising_base()], daemon=True).start()
 
 
 def current_visit() -> Visit | None:
@@ -107,6 +112,38 @@ def next_step(label: str, page: str) -> None:
     """Draw the button that leads on."""
     if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
         st.switch_page(page)
+
+
+def bound_to(visit: Visit, choice: str) -> dict[str, Any]:
+    """Arguments that make a widget write its value to the visit, which outlives the page."""
+    key = f"{visit.id} {choice}"
+    return {"key": key, "on_change": lambda: setattr(visit, choice, st.session_state[key])}
+
+
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    """Make any cells and names fit for `st.dataframe`, which refuses mixed types and repeats."""
+    return (
+        table.set_axis(unique_names(table.columns)[0], axis="columns").astype(object).map(cell_text)
+    )
+
+
+def text_table(table: pd.DataFrame) -> None:
+    """Draw a small table whose cells wrap, and stay text."""
+    st.table(
+        table.map(for_markdown).rename(columns=for_markdown), hide_index=True, border="horizontal"
+    )
+
+
+def verdicts(table: pd.DataFrame, headings: list[str]) -> None:
+    """Draw claims or targets, our figure, and the verdict: the table's last three columns."""
+    colours = {"Holds": "blue", "Met": "blue", "Partly holds": "gray"}
+    lines = [f"| {' | '.join(headings)} | Verdict |", "|---|---|---|"]
+    for claim, ours, verdict in table.iloc[:, -3:].itertuples(index=False):
+        lines.append(
+            f"| {for_markdown(claim)} | {for_markdown(ours)} | "
+            f":{colours.get(verdict, 'orange')}[**{verdict}**] |"
+        )
+    st.markdown("\n".join(lines))
 
 
 def choose_origin(origins: pd.Series) -> tuple[str, pd.Index]:

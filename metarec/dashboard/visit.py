@@ -1,6 +1,8 @@
 """One visitor's table, choices and results. It lives in that visitor's session, never on disk."""
 
 import io
+import os
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -10,16 +12,44 @@ import pandas as pd
 
 from metarec.advice.recommendation import Recommendation, advise
 from metarec.features.profile import Profile, profile_of
+from metarec.metabase.store import MetaBase, open_metabase
 from metarec.tables.dataset import Dataset, prepare
 from metarec.tables.formats.result import Reading
 from metarec.tables.reading import read_cells, to_table
 from metarec.tables.target import guess_target
+from metarec.training.job import Job
 
 Result = TypeVar("Result")
 
 _FILE = ("file_options",)
 _TABLE = (*_FILE, "value_options", "kinds")
 _TASK = (*_TABLE, "chosen_target", "leave_out", "keep")
+
+
+def advising_base() -> MetaBase:
+    """The meta-base that the dashboard was started with."""
+    with_shipped = os.environ.get("METAREC_WITH_SHIPPED") == "1"
+    return open_metabase(os.environ.get("METAREC_METABASE") or None, with_shipped=with_shipped)
+
+
+class Work:
+    """A visitor's background jobs by name. They outlive a change of page, but not their owner."""
+
+    def __init__(self) -> None:
+        self.jobs: dict[str, Job[Any]] = {}
+        weakref.finalize(self, _cancel, self.jobs)
+
+    def start(
+        self, name: str, begin: Callable[[], Job[Any]], *, also_ending: tuple[str, ...] = ()
+    ) -> None:
+        """Replace a job, and end those that depend on it."""
+        _cancel({old: self.jobs.pop(old) for old in (name, *also_ending) if old in self.jobs})
+        self.jobs[name] = begin()
+
+
+def _cancel(jobs: dict[str, Job[Any]]) -> None:
+    for job in jobs.values():
+        job.cancel()
 
 
 @dataclass
@@ -36,6 +66,8 @@ class Visit:
     leave_out: list[str] = field(default_factory=list)
     keep: list[str] = field(default_factory=list)
     metric: str = "accuracy"
+    fast: bool = False
+    explainable: bool = False
     id: str = field(default_factory=lambda: uuid4().hex)
     _results: dict[str, tuple[str, Any]] = field(default_factory=dict)
 
@@ -67,12 +99,9 @@ class Visit:
     def dataset(self) -> Dataset:
         """The table made ready for learning."""
         table, target = self.table(), self.target()
-        options: dict[str, Any] = {
-            "kinds": self.kinds,
-            "leave_out": self.leave_out,
-            "keep": self.keep,
-        }
-        return self._remember("dataset", _TASK, lambda: prepare(table, target, **options))
+        return self._remember(
+            "dataset", _TASK, lambda: prepare(table, target, **self.preparing_options)
+        )
 
     def profile(self) -> Profile:
         """The table's meta-features."""
@@ -80,17 +109,37 @@ class Visit:
         return self._remember("profile", _TASK, lambda: profile_of(dataset))
 
     def recommendation(self) -> Recommendation:
-        """The ranking for the chosen metric."""
-        profile = self.profile()
+        """The ranking for the chosen metric and filters."""
+        profile, filters = self.profile(), {"fast": self.fast, "explainable": self.explainable}
         return self._remember(
-            "recommendation", (*_TASK, "metric"), lambda: advise(profile, self.metric)
+            "recommendation",
+            (*_TASK, "metric", *filters),
+            lambda: advise(profile, advising_base(), self.metric, **filters),
         )
 
+    @property
+    def reading_options(self) -> dict[str, Any]:
+        """The arguments for `read_table` that give this table."""
+        return {**self.file_options, **self.value_options, "kinds": self.kinds}
+
+    @property
+    def preparing_options(self) -> dict[str, Any]:
+        """The arguments for `prepare` that give this dataset."""
+        return {"kinds": self.kinds, "leave_out": self.leave_out, "keep": self.keep}
+
+    def work(self) -> Work:
+        """The check and the training. Both are dropped if the task or metric changes."""
+        return self._remember("work", (*_TASK, "metric"), Work)
+
+    def remembered(self, stage: str, compute: Callable[[], Result], *also: object) -> Result:
+        """Return any other result about the table, which may ``also`` depend on these values."""
+        return self._remember(stage, _TASK, compute, *also)
+
     def _remember(
-        self, stage: str, choices: tuple[str, ...], compute: Callable[[], Result]
+        self, stage: str, choices: tuple[str, ...], compute: Callable[[], Result], *also: object
     ) -> Result:
         """Return a stage's result, computing it if any of the choices behind it has changed."""
-        stamp = repr([getattr(self, choice) for choice in choices])
+        stamp = repr([getattr(self, choice) for choice in choices] + [*also])
         if self._results.get(stage, ("", None))[0] != stamp:
             self._results.pop(stage, None)
             self._results[stage] = stamp, compute()

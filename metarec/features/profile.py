@@ -9,6 +9,7 @@ import pandas as pd
 from joblib import cpu_count
 
 from metarec.features.registry import GROUPS, META_FEATURES, MetaFeature
+from metarec.features.trials import Trials
 from metarec.features.workbench import MAX_PAIRED_COLUMNS, NotApplicableError, Workbench
 from metarec.tables.dataset import Dataset, prepare
 from metarec.tables.findings import Finding
@@ -24,12 +25,14 @@ class Profile:
     meta_features : each value by its key. One that is undefined is NaN.
     undefined : the reason for each NaN.
     findings : what is worth knowing about the table, and about any sampling.
+    trials : a sample for the advice's trial fits. A profile does not run them.
     """
 
     dataset: Dataset
     meta_features: pd.Series
     undefined: dict[str, str]
     findings: tuple[Finding, ...]
+    trials: Trials
 
     @property
     def notes(self) -> list[str]:
@@ -77,7 +80,9 @@ def measure(dataset: Dataset, keys: Collection[str] | None = None, *, threads: i
     """Compute the meta-features with these keys, or all, from every row of ``dataset``."""
     bench = Workbench.of(dataset)
     values, undefined = measure_bench(bench, keys, threads=threads)
-    return Profile(dataset, values, undefined, dataset.findings + _about_sampling(bench))
+    return Profile(
+        dataset, values, undefined, dataset.findings + _about_sampling(bench), Trials(bench)
+    )
 
 
 def measure_bench(

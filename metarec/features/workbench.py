@@ -47,7 +47,7 @@ class Workbench:
     ) -> None:
         self.columns, self.encoded = columns, encode(columns)
         self.classes, self.class_sizes = classes, np.bincount(classes)
-        self.rows = _stratified_sample(rows, self.class_sizes)
+        self.rows = stratified_sample(rows, self.class_sizes, MAX_ROWS)
         self.y = classes[self.rows]
         self.folds = np.arange(len(self.rows)) % FOLDS if folds is None else folds
         self.standardise = standardise
@@ -83,12 +83,12 @@ def sample(size: int, most: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).choice(size, most, replace=False))
 
 
-def _stratified_sample(rows: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+def stratified_sample(rows: np.ndarray, sizes: np.ndarray, most: int) -> np.ndarray:
     """Take the first rows of each class, in proportion, but enough of a rare one for every fold."""
-    if len(rows) <= MAX_ROWS:
+    if len(rows) <= most:
         return rows
-    taken = np.maximum(sizes * MAX_ROWS // len(rows), np.minimum(sizes, FOLDS))
-    taken[0] += MAX_ROWS - taken.sum()
+    taken = np.maximum(sizes * most // len(rows), np.minimum(sizes, FOLDS))
+    taken[0] += most - taken.sum()
     taken[0] = np.clip(taken[0], 1, sizes[0])
     starts = sizes.cumsum() - sizes
     return np.concatenate([rows[start : start + n] for start, n in zip(starts, taken, strict=True)])

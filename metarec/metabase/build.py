@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from importlib.metadata import version
+from importlib.metadata import packages_distributions, version
 from pathlib import Path
 
 import pandas as pd
@@ -14,17 +14,18 @@ from joblib import cpu_count
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.errors import InputError
 from metarec.features.registry import DEFINITIONS_VERSION, META_FEATURES
+from metarec.features.trials import TRIALS_VERSION
 from metarec.metabase.folder import credits, table_files
 from metarec.metabase.journal import Journal, Record
 from metarec.metabase.runner import LocalRunner, Task
 from metarec.metabase.store import HEADER, MetaBase
-from metarec.metabase.tasks import PROFILE, READ
+from metarec.metabase.tasks import PROFILE, READ, TRIALS
 from metarec.progress import Progress, Report, silent
 from metarec.wording import quote, suggest
 
 TIME_LIMIT_SECONDS = 3600
 _SAVE_EVERY_SECONDS = 120
-_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "numba")
+_LIBRARIES = ("numpy", "scipy", "pandas", "sklearn", "numba", "xgboost")
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ def build(
     jobs: int | None = None,
     time_limit: float = TIME_LIMIT_SECONDS,
     retry_failed: bool = False,
+    fresh_rows: bool = False,
     report: Report = silent,
 ) -> Build:
     """Profile each table in ``folder`` and cross-validate each candidate on it, cheapest first.
@@ -57,10 +59,12 @@ def build(
     ----------
     out : the meta-base's folder. What it already holds is kept, and not computed again.
     target : the column to predict in every table. By default ``target``, or else the last.
-    only : keys of classifiers, or ``"profile"``, to run just those.
+    only : keys of classifiers, ``"profile"`` or ``"trials"``, to run just those.
     jobs : worker processes. By default one for each core.
     time_limit : seconds allowed for one classifier, or the profile, on one table.
     retry_failed : run again the tasks that failed or ran out of time before.
+    fresh_rows : measure and fit on two thirds of each table, and score once on the rest. Such
+        results are for judging advice, not for giving it.
     report : called with the progress after each task.
     """
     folder, out = Path(folder), Path(out)
@@ -71,11 +75,9 @@ def build(
 
     with _locked(out), closing(LocalRunner(jobs or cpu_count(), time_limit)) as runner:
         journal = Journal(out)
-        base = journal.fold_into(
-            MetaBase.load(out) if (out / HEADER).exists() else MetaBase.empty()
-        )
+        base = journal.fold_into(_started(out, fresh_rows))
 
-        reads = [Task(name, path, target, READ) for name, path in files.items()]
+        reads = [Task(name, path, target, fresh_rows, READ) for name, path in files.items()]
         found: dict[str, Record] = {}
         for task, result in runner.run(reads):
             found[task.dataset] = result
@@ -85,10 +87,7 @@ def build(
         readable = [task for task in reads if "failure" not in found[task.dataset]]
         tasks = sorted(_missing(base, readable, wanted, retry_failed), key=lambda task: task.effort)
         if tasks:
-            used = {
-                name: sorted({*base.versions.get(name, ()), version(name)}) for name in _LIBRARIES
-            }
-            base = replace(base, versions=base.versions | used)
+            base = replace(base, versions=_with_versions_in_use(base.versions))
         saved, effort, all_effort = time.monotonic(), 0.0, sum(task.effort for task in tasks)
         try:
             for done, (task, result) in enumerate(runner.run(tasks), start=1):
@@ -105,7 +104,7 @@ def build(
 
 
 def _wanted_tasks(only: Collection[str]) -> list[str]:
-    known = [PROFILE, *CLASSIFIERS]
+    known = [PROFILE, TRIALS, *CLASSIFIERS]
     for name in set(only) - set(known):
         raise InputError(f"There is no task {quote(name)}. {suggest(name, known)}")
     return [name for name in known if name in only or not only]
@@ -132,6 +131,18 @@ def _locked(out: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def _started(out: Path, fresh_rows: bool) -> MetaBase:
+    if not (out / HEADER).exists():
+        return replace(MetaBase.empty(), fresh_rows=fresh_rows)
+    base = MetaBase.load(out)
+    if base.fresh_rows != fresh_rows:
+        raise InputError(
+            f"{quote(out)} was built {'with' if base.fresh_rows else 'without'} fresh rows held "
+            "back, and the two kinds of result cannot be mixed. Choose another folder."
+        )
+    return base
 
 
 def _take_stock(
@@ -161,7 +172,9 @@ def _missing(
         about = base.tables.loc[table.dataset]
         effort = 3000 + about["rows"] * about["features"] ** 0.5  # fits the shipped costs roughly
         for name in wanted:
-            recipe = DEFINITIONS_VERSION if name == PROFILE else CLASSIFIERS[name].stamp
+            recipe = {PROFILE: DEFINITIONS_VERSION, TRIALS: TRIALS_VERSION}.get(
+                name
+            ) or CLASSIFIERS[name].stamp
             task = replace(table, name=name, stamp=f"{about['digest']}-{recipe}", effort=effort)
             run = runs.get((table.dataset, name), {"stamp": None, "failure": None})
             failed = pd.notna(run["failure"])
@@ -171,3 +184,9 @@ def _missing(
                 absent = values.columns[values.loc[table.dataset].isna()]
                 if new := tuple(key for key in absent if (table.dataset, key) not in explained):
                     yield replace(task, keys=new)
+
+
+def _with_versions_in_use(versions: dict[str, list[str]]) -> dict[str, list[str]]:
+    installed = packages_distributions()
+    names = [name for library in _LIBRARIES for name in installed.get(library, ())]
+    return versions | {name: sorted({*versions.get(name, ()), version(name)}) for name in names}

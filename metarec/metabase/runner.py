@@ -20,6 +20,7 @@ class Task:
     dataset: str
     path: Path
     target: str | None
+    fresh_rows: bool
     name: str
     stamp: str = ""
     effort: float = 1.0
@@ -52,7 +53,7 @@ class LocalRunner:
     def _run_one(self, task: Task) -> Record:
         worker = self._idle.get()
         try:
-            file = TableFile(task.path.name, read_bytes(task.path), task.target)
+            file = TableFile(task.path.name, read_bytes(task.path), task.target, task.fresh_rows)
             return worker.call(run_task, file, task.name, task.keys, seconds=self._time_limit)
         except (InputError, WorkerStoppedError) as error:
             return {"failure": str(error)}

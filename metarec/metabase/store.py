@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,7 @@ _PARTS = {
     "undefined": ("undefined.parquet", ["dataset", "key"], ["reason"]),
     "scores": ("scores.parquet", ["dataset", "classifier", "fold"], [*METRICS, "cpu_seconds"]),
     "costs": ("costs.csv", ["dataset"], ["standard_seconds", "clustering_seconds"]),
+    "trials": ("trials.parquet", ["dataset"], []),
     "sketches": ("sketches.parquet", ["dataset", "column"], []),
     "runs": ("runs.parquet", ["dataset", "task"], ["stamp", "failure"]),
 }
@@ -46,9 +47,11 @@ class MetaBase:
     undefined : why a measure is missing.
     scores : the metrics and CPU seconds of each classifier on each fold.
     costs : CPU seconds of the standard and the clustering measures, and of the classic five.
+    trials : the scores of the trial fits, and their CPU seconds.
     sketches : a few numbers about each column, by which a table is recognised.
     runs : every finished task, what it was computed from, and why it failed if it did.
     versions : the releases of each library that computed any of this.
+    fresh_rows : whether the scores come from one third of each table, and all else from the rest.
     """
 
     datasets: pd.DataFrame
@@ -56,9 +59,11 @@ class MetaBase:
     undefined: pd.DataFrame
     scores: pd.DataFrame
     costs: pd.DataFrame
+    trials: pd.DataFrame
     sketches: pd.DataFrame
     runs: pd.DataFrame
     versions: dict[str, list[str]] = field(default_factory=dict)
+    fresh_rows: bool = False
 
     @classmethod
     def empty(cls) -> "MetaBase":
@@ -102,7 +107,7 @@ class MetaBase:
                 f"metarec reads version {FORMAT_VERSION}. Upgrade metarec, or build into a new "
                 "folder."
             )
-        return cls(**parts, versions=versions)
+        return cls(**parts, versions=versions, fresh_rows=header.get("fresh_rows", False))
 
     def save(self, folder: Path) -> "MetaBase":
         """Write every part, in an order that does not depend on how the build went. Return that."""
@@ -113,7 +118,14 @@ class MetaBase:
         for part, (file, keys, _) in _PARTS.items():
             parts[part] = parts[part].sort_values(keys, ignore_index=True)
             write_frame(parts[part], folder / file)
-        write_json({"format_version": FORMAT_VERSION, "versions": self.versions}, folder / HEADER)
+        write_json(
+            {
+                "format_version": FORMAT_VERSION,
+                "fresh_rows": self.fresh_rows,
+                "versions": self.versions,
+            },
+            folder / HEADER,
+        )
         return replace(self, **parts)
 
     def with_rows(self, **rows: list[dict[str, Any]]) -> "MetaBase":
@@ -134,6 +146,24 @@ class MetaBase:
         frames = {part: getattr(self, part) for part in _PARTS}
         return replace(self, **{part: f[~f.dataset.isin(names)] for part, f in frames.items()})
 
+    def plus(self, other: "MetaBase") -> "MetaBase":
+        """Add another meta-base's tables. A name that both use is told apart in the other."""
+        taken = {*self.datasets.dataset}
+        names = {name: f"{name} (own)" for name in other.datasets.dataset if name in taken}
+        parts: dict[str, Any] = {
+            part: pd.concat(
+                [getattr(self, part), getattr(other, part).replace({"dataset": names})],
+                ignore_index=True,
+            )
+            for part in _PARTS
+        }
+        return MetaBase(**parts)
+
+    @cached_property
+    def trial_results(self) -> pd.DataFrame:
+        """The trial fits, indexed by table."""
+        return self.trials.set_index("dataset").astype(float)
+
     @cached_property
     def profiles(self) -> pd.DataFrame:
         """The meta-features, indexed by table."""
@@ -147,3 +177,18 @@ class MetaBase:
     def mean_scores(self, column: str) -> pd.DataFrame:
         """Return the mean over the folds, with a row a table and a column a classifier."""
         return self.scores.groupby(["dataset", "classifier"])[column].mean().unstack().astype(float)
+
+
+def open_metabase(folder: str | Path | None = None, *, with_shipped: bool = False) -> MetaBase:
+    """Return the shipped meta-base, a user's own, or both as one. A changed one is read again."""
+    if folder is None:
+        return MetaBase.shipped()
+    folder = Path(folder).resolve()
+    changed = tuple(path.stat().st_mtime_ns for path in sorted(folder.glob("[!.]*.*")))
+    return _open(folder, with_shipped, changed)
+
+
+@lru_cache(maxsize=4)
+def _open(folder: Path, with_shipped: bool, _changed: tuple[int, ...]) -> MetaBase:
+    own = MetaBase.load(folder)
+    return MetaBase.shipped().plus(own) if with_shipped else own

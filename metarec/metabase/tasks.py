@@ -3,22 +3,24 @@
 import io
 import time
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
 
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.classifiers.validation import cross_validate, fit, predict
+from metarec.classifiers.validation import cross_validate, fit, fresh_split, predict
 from metarec.errors import InputError
 from metarec.features.profile import measure
 from metarec.features.registry import META_FEATURES
+from metarec.features.trials import Trials
+from metarec.features.workbench import Workbench
 from metarec.metabase.journal import Record
 from metarec.metabase.recognition import sketch
 from metarec.tables.dataset import Dataset, prepare
 from metarec.tables.reading import read_table
 
-READ, PROFILE = "read", "profile"
+READ, PROFILE, TRIALS = "read", "profile", "trials"
 
 
 @dataclass(frozen=True)
@@ -28,25 +30,34 @@ class TableFile:
     name: str
     content: bytes
     target: str | None
+    fresh_rows: bool
 
-    def prepared(self) -> Dataset:
-        """Read and prepare the table just as a user's would be."""
-        file = io.BytesIO(self.content)
-        file.name = self.name
-        table = read_table(file)
-        return prepare(table, self.target or ("target" if "target" in table else table.columns[-1]))
+
+@lru_cache(maxsize=1)  # a table's tasks come one after another
+def _prepared(file: TableFile) -> Dataset:
+    """Read and prepare the table just as a user's would be."""
+    stream = io.BytesIO(file.content)
+    stream.name = file.name
+    table = read_table(stream)
+    return prepare(table, file.target or ("target" if "target" in table else table.columns[-1]))
 
 
 def run_task(file: TableFile, task: str, keys: tuple[str, ...]) -> Record:
-    """Read, profile (the measures in ``keys``) or cross-validate. A failure is a result too."""
+    """Read, profile (the measures in ``keys``), run trials or score. A failure is a result."""
     try:
-        dataset = file.prepared()
+        dataset = _prepared(file)
+        splits = [fresh_split(dataset.classes)] if file.fresh_rows else None
+        seen = dataset.take(splits[0][0]) if splits else dataset
         if task == READ:
-            return _describe(dataset)
+            return _describe(seen)
         _warm_up(task)
         if task == PROFILE:
-            return _profile(dataset, keys)
-        scores = cross_validate(CLASSIFIERS[task], dataset).assign(classifier=task)
+            return _profile(seen, keys)
+        if task == TRIALS:
+            started = time.process_time()
+            results = Trials(Workbench.of(seen)).results().to_dict()
+            return {"trials": [results | {"cpu_seconds": time.process_time() - started}]}
+        scores = cross_validate(CLASSIFIERS[task], dataset, splits).assign(classifier=task)
         return {"scores": scores.to_dict("records")}
     except InputError as error:
         return {"failure": str(error)}
@@ -87,5 +98,7 @@ def _warm_up(task: str) -> None:
     toy = prepare(table.assign(label=np.arange(40) % 2), "label")
     if task == PROFILE:
         measure(toy)
+    elif task == TRIALS:
+        Trials(Workbench.of(toy)).results()
     else:
         predict(fit(CLASSIFIERS[task].pipeline(), toy.features, toy.classes), toy.features, 2)

@@ -51,8 +51,13 @@ class Evidence:
         """Return the training and test positions of each fold."""
         if scheme == "plain":
             return list(KFold(FOLDS, shuffle=True, random_state=0).split(self.accuracy))
-        folds = GroupKFold(FOLDS, shuffle=True, random_state=0)
-        return list(folds.split(self.accuracy, groups=self.families.to_numpy(object)))
+        return family_splits(self.families)
+
+
+def family_splits(families: pd.Series) -> list[tuple[np.ndarray, np.ndarray]]:
+    """Split tables into ten folds, with no family in two of them."""
+    folds = GroupKFold(FOLDS, shuffle=True, random_state=0)
+    return list(folds.split(families, groups=families.to_numpy(object)))
 
 
 def origin_groups(base: MetaBase) -> pd.Series:

@@ -4,7 +4,6 @@ import pandas as pd
 
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.features.registry import GROUPS
-from metarec.study.methods import SHIPPED
 
 
 def about_classifiers(standings: pd.DataFrame) -> str:
@@ -17,20 +16,39 @@ def about_classifiers(standings: pd.DataFrame) -> str:
     )
 
 
-def about_advice(gains: pd.DataFrame) -> str:
-    """What the shipped advice gains, given one scheme's and one origin's rows."""
-    shipped = gains[gains.method == SHIPPED].set_index("baseline")
-
-    def against(baseline: str) -> str:
-        row = shipped.loc[baseline]
-        if row.low <= 0 <= row.high:
-            return f"no clearly better ({row.gain:+.1f} points) than"
-        return f"{abs(row.gain):.1f} points {'more' if row.gain > 0 else 'less'} accurate than"
-
+def about_advice(contest: pd.Series, fresh: pd.Series | None) -> str:
+    """What the shipped advice gains over a forest, on fresh rows where that was measured."""
+    if fresh is None:
+        gain, error, where = contest.forest_regret - contest.regret, contest.regret_error, "tables"
+    else:
+        gain, error, where = fresh.over_forest, fresh.over_forest_error, "tables and rows"
+    verdict = f"{abs(gain):.1f} points {'higher' if gain > 0 else 'lower'} than"
+    if abs(gain) <= 2 * error:
+        verdict = f"about the same ({gain:+.1f} points) as"
     return (
-        f"On tables it had never seen, metarec's first pick was {against('random')} a random "
-        f"pick, and {against('most_frequent_winner')} always using the usual winner."
+        f"On {where} it had never seen, metarec's first pick scored {verdict} always using "
+        "a random forest."
     )
+
+
+def about_claims(claims: pd.DataFrame) -> str:
+    """How the paper's claims fared."""
+    verdicts = claims.verdict.value_counts().reindex(
+        ["Holds", "Partly holds", "Does not hold"], fill_value=0
+    )
+    return (
+        "Of the paper's {} claims, {} hold here, {} hold in part, and {} do not.".format(
+            len(claims), *verdicts
+        )
+        .replace(" 1 hold", " 1 holds")
+        .replace(" 1 do ", " 1 does ")
+    )
+
+
+def enough_inputs(small: pd.DataFrame, whole: pd.Series) -> int | None:
+    """The smallest annealed set whose regret is within a standard error of that with all inputs."""
+    enough = small.index[small.regret <= whole.regret + whole.regret_error]
+    return int(enough.min()) if len(enough) else None
 
 
 def about_importance(groups: pd.DataFrame, question: str) -> str:

@@ -1,9 +1,8 @@
-"""The names under which the ways of choosing a classifier are stored and shown."""
+"""The names under which the paper's ways of choosing a classifier are stored and shown."""
 
 from metarec.study.evidence import FEATURE_SETS
 from metarec.study.regressors import REGRESSORS
 
-SHIPPED = "default"
 PERFECT = "perfect"
 BASELINES = {"random": "At random", "most_frequent_winner": "Always the usual winner"}
 LEARNERS = {
@@ -18,4 +17,4 @@ def method_name(method: str) -> str:
     if method in LEARNERS:
         regressor, features = LEARNERS[method]
         return f"{REGRESSORS[regressor].name}, {FEATURE_SETS[features].lower()}"
-    return {**BASELINES, SHIPPED: "metarec's advice", PERFECT: "A perfect chooser"}[method]
+    return {**BASELINES, PERFECT: "A perfect chooser"}[method]

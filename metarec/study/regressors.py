@@ -17,7 +17,9 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
-from metarec.advice.forest import TREE_SETTINGS, TREES
+TREES = 500
+# As in R's randomForest: a split tries a third of the features, and five rows make a leaf.
+TREE_SETTINGS = {"max_features": 1 / 3, "min_samples_split": 6}
 
 
 class GaussianNeighbours(RegressorMixin, BaseEstimator):

@@ -24,6 +24,11 @@ class Study:
     gains: pd.DataFrame
     tests: pd.DataFrame
     claims: pd.DataFrame
+    contest: pd.DataFrame
+    fresh: pd.DataFrame
+    calibration: pd.DataFrame
+    chosen_inputs: pd.DataFrame
+    targets: pd.DataFrame
 
     @classmethod
     def load(cls, folder: Path) -> "Study":

@@ -2,10 +2,17 @@
 
 import pandas as pd
 
+from metarec.advice.inputs import ANCHOR
+from metarec.classifiers.metrics import METRICS
+from metarec.features.registry import META_FEATURES
+from metarec.features.trials import TRIALS
 from metarec.metabase.store import MetaBase
 from metarec.study.claims import p_text
-from metarec.study.evidence import FEATURE_SETS
+from metarec.study.contest import FLAML, FOREST
+from metarec.study.designs import DESIGNS, SMALL_DESIGNS
+from metarec.study.evidence import ALL_ORIGINS, FEATURE_SETS
 from metarec.study.methods import method_name
+from metarec.study.ranking_quality import DEPTHS
 from metarec.study.results import Study
 
 _TESTS = {
@@ -59,3 +66,43 @@ def predicted_and_actual(study: Study, base: MetaBase, scheme: str, method: str)
     )
     actual = base.mean_scores("accuracy").stack().rename("actual")
     return rows[["dataset", "classifier", "predicted"]].join(actual, on=["dataset", "classifier"])
+
+
+def design_name(method: str) -> str:
+    """Return the plain name of a design, or of a rival."""
+    rivals = {FOREST: "Always a random forest", FLAML: "FLAML's zero-shot default"}
+    return rivals.get(method) or (DESIGNS | SMALL_DESIGNS)[method].name
+
+
+def contest_table(rows: pd.DataFrame) -> pd.DataFrame:
+    """Lay out the designs of one metric and subset, best first."""
+    headings = {"regret": "First pick behind", "regret_three": "Best of three behind", "map": "MAP"}
+    headings |= {f"ndcg_{k}": f"NDCG@{k}" for k in DEPTHS} | {
+        f"precision_{k}": f"Precision@{k}" for k in DEPTHS
+    }
+    table = rows.sort_values("regret").set_index("method")[list(headings)].round(2)
+    return table.rename(index=design_name, columns=headings).reset_index(names="Method")
+
+
+def small_sets(study: Study) -> pd.DataFrame:
+    """Return the annealed designs' results on all tables, indexed by their most inputs."""
+    rows = study.contest[
+        (study.contest.subset == ALL_ORIGINS) & study.contest.method.isin(SMALL_DESIGNS)
+    ]
+    return rows.set_axis(rows.method.str.removeprefix("annealed_").astype(int)).sort_index()
+
+
+def input_name(key: str) -> str:
+    """Return the plain name of one of the meta-model's inputs."""
+    measure = key.removeprefix("lead:")
+    if measure in META_FEATURES:
+        return META_FEATURES[measure].name + (
+            ", lead over the other quick classifiers" if measure != key else ""
+        )
+    trial, _, metric = measure.partition(".")
+    if trial in TRIALS:
+        return f"Trial fit of {TRIALS[trial].name}, lead in {METRICS[metric]}"
+    return {
+        ANCHOR: "Average score of the trial fits",
+        "encoded_columns": "Columns, counting each category",
+    }[key]

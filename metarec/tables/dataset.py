@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 import pandas as pd
@@ -34,6 +34,8 @@ class Dataset:
     columns : the kind of each of the table's columns, apart from the target.
     findings : what is worth knowing about the table.
     surplus : marks the rows that repeat an earlier one too often to be chance.
+    source : all the columns but the target as they were read, whether used or not.
+    day_first : the order of day and month in the file, if it showed one.
     """
 
     features: pd.DataFrame
@@ -41,6 +43,8 @@ class Dataset:
     columns: dict[str, Kind]
     findings: tuple[Finding, ...]
     surplus: np.ndarray
+    source: pd.DataFrame
+    day_first: bool | None
 
     @property
     def target(self) -> str:
@@ -75,7 +79,38 @@ class Dataset:
     def take(self, rows: np.ndarray) -> "Dataset":
         """Return the same table with only these rows, given by position or by a mask."""
         features, labels = self.features.iloc[rows], self.labels.iloc[rows]
-        return replace(self, features=features, labels=labels, surplus=self.surplus[rows])
+        return replace(
+            self,
+            features=features,
+            labels=labels,
+            surplus=self.surplus[rows],
+            source=self.source.iloc[rows],
+        )
+
+    @property
+    def feature_names(self) -> dict[str, list[str]]:
+        """The features that come from each column: none, itself, or the parts of a date."""
+        return {
+            name: [
+                part
+                for part in (date_parts(name) if kind == "date" else [name])
+                if part in self.features
+            ]
+            for name, kind in self.columns.items()
+        }
+
+    def lean(self) -> "Dataset":
+        """Return only what a fit needs, to send to another process."""
+        return replace(self, source=self.source.iloc[:, :0])
+
+    def without_column(self, name: str) -> "Dataset":
+        """Return the same rows with one more column set aside."""
+        features = self.features.drop(columns=self.feature_names[name])
+        if features.shape[1] == 0:
+            raise InputError(
+                f"Apart from {quote(name)} there is no column to predict from. Add some."
+            )
+        return replace(self, features=features, columns={**self.columns, name: "set_aside"})
 
     def without_surplus(self) -> "Dataset":
         """Return the rows from which a score can honestly be taken."""
@@ -128,7 +163,15 @@ def prepare(
     findings += _about_features(features, surplus)
     aside |= useless
     column_kinds = {str(n): "set_aside" if n in aside else kind_of(c) for n, c in columns.items()}
-    return Dataset(features, labels, column_kinds, tuple(dict.fromkeys(findings)), surplus)
+    return Dataset(
+        features,
+        labels,
+        column_kinds,
+        tuple(dict.fromkeys(findings)),
+        surplus,
+        columns,
+        read.day_first,
+    )
 
 
 def plain_text(table: pd.DataFrame) -> pd.DataFrame:
@@ -142,9 +185,12 @@ def split_dates(table: pd.DataFrame) -> pd.DataFrame:
     dates = [name for name, column in table.items() if kind_of(column) == "date"]
     if not dates:
         return table
-    parts = [pd.DataFrame(date_parts(table[name])) for name in dates]
-    split = pd.concat([table.drop(columns=dates), *parts], axis="columns")
-    return split.set_axis(unique_names(split.columns)[0], axis="columns")
+    parts = {
+        part: reduce(lambda column, step: step(column), steps, table[name]).astype(float)
+        for name in dates
+        for part, steps in date_parts(name).items()
+    }
+    return table.drop(columns=dates).assign(**parts)
 
 
 def _named(wanted: Collection[str], names: list[str]) -> set[str]:

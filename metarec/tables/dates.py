@@ -1,8 +1,12 @@
 """Dates in their usual spellings, and the parts of a date that a classifier can use."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from operator import attrgetter, methodcaller
 
 import pandas as pd
+
+Step = Callable[[pd.Series], pd.Series]
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _YEAR = "(?:[0-9]{4}|[0-9]{2})"
@@ -78,13 +82,18 @@ class DateTexts:
         return dates
 
 
-def date_parts(dates: pd.Series) -> dict[str, pd.Series]:
-    """Split dates into numbers: their place in time, and in the year, month, week and day."""
-    parts = {
-        "days since 1970": (dates - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1),
-        "month": dates.dt.month,
-        "day of month": dates.dt.day,
-        "weekday": dates.dt.day_of_week,
-        "hour": dates.dt.hour,
+def date_parts(name: str) -> dict[str, tuple[Step, ...]]:
+    """Name the numbers that a column of dates becomes, and give the steps that make each.
+
+    The steps are the standard library's objects, so a saved model can take them without metarec.
+    """
+    as_days = (
+        methodcaller("sub", pd.Timestamp("1970-01-01")),
+        methodcaller("div", pd.Timedelta(days=1)),
+    )
+    fields = {"month": "month", "day of month": "day", "weekday": "day_of_week", "hour": "hour"}
+    parts: dict[str, tuple[Step, ...]] = {
+        "days since 1970": as_days,
+        **{part: (attrgetter(f"dt.{field}"),) for part, field in fields.items()},
     }
-    return {f"{dates.name} ({part})": values.astype(float) for part, values in parts.items()}
+    return {f"{name} ({part})": steps for part, steps in parts.items()}

@@ -56,18 +56,22 @@ class Settled:
     """A settled table, and what its values no longer show.
 
     ``written`` has, for columns of a few numbers, the file's own spelling of each (``10%`` for
-    ``0.1``), in case the column turns out to hold the labels.
+    ``0.1``), in case the column turns out to hold the labels. ``day_first`` is the order that
+    its dates were shown or said to have.
     """
 
     table: pd.DataFrame
     findings: list[Finding]
     written: dict[str, dict[str, str]]
+    day_first: bool | None
 
     def remembering(self) -> pd.DataFrame:
         """Return the table with the rest attached, for `settle` to find again."""
         table = self.table.copy(deep=False)
         # As one string, because pandas copies the attributes for every column that it hands out.
-        table.attrs[_ATTRIBUTE] = json.dumps([[astuple(f) for f in self.findings], self.written])
+        table.attrs[_ATTRIBUTE] = json.dumps(
+            [[astuple(f) for f in self.findings], self.written, self.day_first]
+        )
         return table
 
 
@@ -90,16 +94,17 @@ def settle(
     decimal: str | None = None,
     day_first: bool | None = None,
     usual_decimal: str = ".",
+    usual_day_first: bool | None = None,
 ) -> Settled:
     """Return the table with its names and kinds settled, and what is worth telling.
 
     Where a column's own cells leave the decimal mark or the order of day and month open,
-    the caller's choice decides, then the other columns, and last of all a guess that is reported.
+    the caller's choice decides, then the other columns, then what is usual. A guess is reported.
     """
     if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be a point or a comma, not {quote(decimal)}.")
     names, findings = unique_names(table.columns)
-    earlier, written = json.loads(table.attrs.get(_ATTRIBUTE, "[[], {}]"))
+    earlier, written, earlier_order = json.loads(table.attrs.get(_ATTRIBUTE, "[[], {}, null]"))
     findings += [
         Finding(kind, severity, tuple(columns), message, advice)
         for kind, severity, columns, message, advice in earlier
@@ -116,8 +121,8 @@ def settle(
     orders = {r.proven_day_first() for r in readers if isinstance(r, DateTexts)} - {None}
     if decimal is None and len(marks) == 1:
         decimal = marks.pop()
-    if day_first is None and len(orders) == 1:
-        day_first = orders.pop()
+    if day_first is None:
+        day_first = orders.pop() if len(orders) == 1 else usual_day_first
 
     settled = {}
     for name, column in examined.items():
@@ -131,7 +136,12 @@ def settle(
             column = cells.spread(values, column.codes, column.column)
         settled[name] = column
     written = {name: spellings for name, spellings in written.items() if spellings}
-    return Settled(pd.DataFrame(settled, index=table.index), findings, written)
+    return Settled(
+        pd.DataFrame(settled, index=table.index),
+        findings,
+        written,
+        earlier_order if day_first is None else day_first,
+    )
 
 
 def _examine(column: pd.Series, chosen: Kind | None) -> pd.Series | _Spelled:

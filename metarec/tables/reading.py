@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from metarec.tables.formats.delimited import read_delimited
 from metarec.tables.formats.parquet import read_parquet
 from metarec.tables.formats.result import Reading
 from metarec.tables.formats.workbook import read_workbook
-from metarec.tables.kinds import settle
+from metarec.tables.kinds import Settled, settle
 from metarec.tables.limits import MAX_BYTES, check_shape, check_size
 from metarec.wording import quote
 
@@ -103,25 +103,24 @@ def read_cells(
     return reading
 
 
-def to_table(
-    reading: Reading,
-    *,
-    decimal: str | None = None,
-    day_first: bool | None = None,
-    kinds: Mapping[str, str] | None = None,
-) -> pd.DataFrame:
-    """Settle the kinds of a reading's columns. What was noticed travels with the DataFrame."""
-    read = settle(
-        reading.cells,
-        kinds,
-        decimal=decimal or (None if reading.separator else "."),
-        day_first=day_first,
-        usual_decimal="," if reading.separator == ";" else ".",
-    )
+def to_table(reading: Reading, **options: Any) -> pd.DataFrame:
+    """Settle a reading. What was noticed travels with the DataFrame."""
+    read = settle_reading(reading, **options)
     table = pd.DataFrame(
         {name: _whole_if_possible(c) for name, c in read.table.items()}, copy=False
     )
-    return replace(read, table=table, findings=[*reading.findings, *read.findings]).remembering()
+    return replace(read, table=table).remembering()
+
+
+def settle_reading(reading: Reading, *, decimal: str | None = None, **options: Any) -> Settled:
+    """Settle a reading's columns, with `settle`'s options and what its format implies."""
+    read = settle(
+        reading.cells,
+        decimal=decimal or (None if reading.separator else "."),
+        usual_decimal="," if reading.separator == ";" else ".",
+        **options,
+    )
+    return replace(read, findings=[*reading.findings, *read.findings])
 
 
 def _whole_if_possible(column: pd.Series) -> pd.Series:

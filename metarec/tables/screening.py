@@ -113,9 +113,9 @@ def _useless(
         return None
 
     share_distinct = distinct / int((column.notna().to_numpy() & originals).sum())
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|#", str(column.name)) or ["unnamed"]
+    words = _words(str(column.name))
     ends = {words[0].lower(), words[-1].lower()}
-    named_id = bool(ends & _ID_WORDS or _GLUED_ID.fullmatch(words[-1])) and share_distinct > 0.5
+    named_id = is_named_id(str(column.name)) and share_distinct > 0.5
     if kind_of(column) == "categorical":
         return "identifier" if named_id or share_distinct >= _NEARLY_ALL else None
     numbers = values.dropna().to_numpy(dtype=float)
@@ -127,6 +127,16 @@ def _useless(
         words[-1].lower() in ("number", "num")  # 'order number', but not 'number of visits'
     )
     return "identifier" if named_id or (named_serial and share_distinct >= 0.99) else None
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|#", name) or [name]
+
+
+def is_named_id(name: str) -> bool:
+    """Tell whether a column's name says that it identifies something."""
+    words = _words(name)
+    return bool({words[0].lower(), words[-1].lower()} & _ID_WORDS or _GLUED_ID.fullmatch(words[-1]))
 
 
 def _copies_label(

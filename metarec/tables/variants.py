@@ -11,6 +11,11 @@ _MOST_SPELLINGS = 2_000
 _WELL_FILLED = 10
 
 
+def plain_form(text: str) -> str:
+    """What all the spellings of one category have in common."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+
+
 def variants(
     sizes: pd.Series, name: str, shortest: int = 1
 ) -> tuple[dict[str, str], list[Finding]]:
@@ -24,7 +29,7 @@ def variants(
     commonest: dict[str, str] = {}
     changed = {}
     for text in rows:
-        key = " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+        key = plain_form(text)
         if len(key) >= shortest and commonest.setdefault(key, text) != text:
             changed[text] = commonest[key]
     # Phonetic codes such as hid and hId: well-filled pairs that all differ inside the word.

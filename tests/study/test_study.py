@@ -9,11 +9,13 @@ from metarec.advice import forest
 from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.classifiers.metrics import METRICS
 from metarec.metabase.store import MetaBase
-from metarec.study import regressors
+from metarec.study import designs, evidence, regressors
 from metarec.study.evidence import Evidence
 from metarec.study.importance import top_measures
 from metarec.study.methods import BASELINES, LEARNERS
+from metarec.study.parts import paper_parts
 from metarec.study.run import run_study
+from metarec.study.targets import shipped_row
 
 KEYS = ["nr_inst", "cor.mean", "attr_ent.mean", "nodes", "one_nn.mean", "sil", "ch"]
 
@@ -23,9 +25,11 @@ def _small_models(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("METAREC_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setattr(regressors, "TREES", 15)
-        patch.setattr(forest, "TREES", 30)
+        patch.setattr(forest, "TREES", 20)
+        patch.setattr(designs, "ANNEALING_STEPS", 40)
         small_mlp = regressors.REGRESSORS["mlp"].estimator().set_params(max_iter=30)
         patch.setitem(regressors.REGRESSORS, "mlp", regressors.Regressor("MLP", lambda: small_mlp))
+        patch.setattr(evidence, "FOLDS", 4)
         yield
 
 
@@ -76,7 +80,8 @@ def gains(study, baseline="most_frequent_winner"):
 def test_finds_a_planted_rule_and_its_measure(planted):
     _, _, study = planted
 
-    assert gains(study).low[["forest_all", "default"]].min() > 4
+    assert gains(study).low["forest_all"] > 4
+    assert shipped_row(study.contest).ratio < 0.3
     assert gains(study).low["forest_standard"] < 0  # it cannot see sil
     assert top_measures(study.importance, "choice", 1).key.item() == "sil"
     assert top_measures(study.importance, "c45", 1).key.item() == "one_nn.mean"
@@ -93,7 +98,8 @@ def test_finds_no_gain_in_shuffled_scores(tmp_path):
 
     study, _ = run_study(tmp_path, jobs=1)
 
-    assert (gains(study).gain < 2.5 * gains(study).error).loc[[*LEARNERS, "default"]].all()
+    assert (gains(study).gain < 2.5 * gains(study).error).loc[list(LEARNERS)].all()
+    assert shipped_row(study.contest).ratio > 0.8
     assert study.nmse.query("origin == 'All tables'").groupby("method").nmse.mean().min() > 0.95
     assert study.claims.set_index("number").verdict[3] == "Does not hold"
 
@@ -105,7 +111,11 @@ def test_picks_are_whole_rankings_from_which_the_gains_follow(planted):
         ["dataset", "classifier"]
     )
     means = accuracy[firsts.index].groupby(firsts.method.to_numpy()).mean()
+    best = base.mean_scores("accuracy").max(axis=1).mean()
 
+    assert shipped_row(study.contest).regret == pytest.approx(
+        100 * (best - means.pop("default")), abs=1e-4
+    )
     assert set(study.picks.method) == {*LEARNERS, *BASELINES, "default"}
     assert set(study.picks.groupby(["dataset", "method", "metric"])["rank"].agg(tuple)) == {
         (1, 2, 3, 4, 5)
@@ -123,10 +133,10 @@ def test_the_baselines_have_the_nmse_that_theory_gives(planted):
 
 
 def test_no_family_is_on_both_sides_of_a_split(planted):
-    evidence = Evidence.of(planted[1])
+    made = Evidence.of(planted[1])
 
-    for train, test in evidence.splits("family"):
-        assert not set(evidence.families.iloc[train]) & set(evidence.families.iloc[test])
+    for train, test in made.splits("family"):
+        assert not set(made.families.iloc[train]) & set(made.families.iloc[test])
 
 
 def test_redoes_only_the_parts_whose_inputs_changed(planted):
@@ -136,12 +146,12 @@ def test_redoes_only_the_parts_whose_inputs_changed(planted):
     base.with_rows(costs=[{"dataset": "t000", "standard_seconds": 0.1}]).save(folder)
     assert run_study(folder, jobs=1)[1] == ["summaries"]
 
-    base.with_rows(meta_features=[{"dataset": "t000", "ch": 0.5}]).save(folder)
-    redone = {name.split("/")[0] for name in run_study(folder, jobs=1)[1]}
-    assert redone == {method for method in LEARNERS if method.endswith("_all")} | {
-        "default",
-        "summaries",
-    }
+    changed = base.with_rows(meta_features=[{"dataset": "t000", "ch": 0.5}])
+    before, after = (
+        {part.name: part.stamp for part in paper_parts(Evidence.of(b))} for b in (base, changed)
+    )
+    stale = {name.split("/")[0] for name in before if before[name] != after[name]}
+    assert stale == {method for method in LEARNERS if method.endswith("_all")}
 
 
 def test_too_few_families_are_refused(tmp_path):

@@ -32,7 +32,7 @@ def wins(standings: pd.DataFrame) -> go.Figure:
 
 def spread(scores: pd.DataFrame, metric_name: str) -> go.Figure:
     """A box for each classifier, with a dot for each table."""
-    chart = rows_figure([*map(name_of, scores)], 60, title=metric_name, tickformat=".0%")
+    chart = rows_figure([*map(name_of, scores)], 44, title=metric_name, tickformat=".0%")
     for row, (key, values) in enumerate(scores.items()):
         chart.add_box(
             x=values,
@@ -53,7 +53,9 @@ def head_to_head(shares: pd.DataFrame) -> go.Figure:
     """How often the row's classifier beats the column's."""
     names = [*map(name_of, shares.index)]
     chart = figure(
-        140 + 44 * len(names), {"side": "top"}, {"autorange": "reversed", "showgrid": False}
+        180 + 32 * len(names),
+        {"side": "top", "tickangle": -45, "showgrid": False},
+        {"autorange": "reversed", "showgrid": False},
     )
     return chart.add_heatmap(
         z=shares,
@@ -77,10 +79,10 @@ def runtime(seconds: pd.DataFrame, measures: str) -> go.Figure:
     log = {"type": "log", "dtick": 1, "exponentformat": "none", "showgrid": True}
     chart = figure(
         480,
-        {"title": "Seconds to try all five classifiers", **log},
+        {"title": "Seconds to try the five classic classifiers", **log},
         {"title": "Seconds to measure the table", **log},
     )
-    diagonal(chart, seconds.classifiers.min() / 2, seconds.classifiers.max())
+    diagonal(chart, min(seconds.classifiers.min(), 1), seconds.classifiers.max())
     return chart.add_scatter(
         x=seconds.classifiers,
         y=seconds[measures],

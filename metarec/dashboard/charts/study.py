@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -9,14 +10,14 @@ from metarec.dashboard.charts import style
 from metarec.escaping import for_chart
 from metarec.features.registry import GROUPS, META_FEATURES
 from metarec.study.evidence import FEATURE_SETS
-from metarec.study.methods import BASELINES, LEARNERS, PERFECT, SHIPPED, method_name
+from metarec.study.methods import BASELINES, LEARNERS, PERFECT, method_name
 from metarec.study.regressors import REGRESSORS
 
 
 def _by_method(values: pd.Series, errors: pd.Series | None, digits: str, **x: object) -> go.Figure:
     """A row for each regressor, with a mark for each set of measures, and one for each other."""
-    others = [method for method in (SHIPPED, *BASELINES, PERFECT) if method in values]
-    rows = [*others[: SHIPPED in others], *REGRESSORS, *others[SHIPPED in others :]]
+    others = [method for method in (*BASELINES, PERFECT) if method in values]
+    rows = [*REGRESSORS, *others]
     chart = style.rows_figure(
         [REGRESSORS[r].name if r in REGRESSORS else method_name(r) for r in rows], 40, **x
     )
@@ -25,7 +26,7 @@ def _by_method(values: pd.Series, errors: pd.Series | None, digits: str, **x: ob
             None,
             others,
             [rows.index(m) for m in others],
-            [style.BLUE if m == SHIPPED else style.GREY for m in others],
+            style.GREY,
             "square",
         )
     ]
@@ -94,7 +95,13 @@ def importance(rows: pd.DataFrame, *, of_groups: bool = False) -> go.Figure:
     rows = rows.reset_index(drop=True)
     names = [GROUPS[key] if of_groups else META_FEATURES[key].name for key in rows.key]
     chart = style.rows_figure(
-        [for_chart(name, 44) for name in names], 26, title="Rise in error (%)"
+        [for_chart(name, 44) for name in names],
+        26,
+        title="Rise in error (%, each line is ten times the last)",
+        type="log",
+        dtick=1,
+        exponentformat="none",
+        range=[-1.3, np.log10(max(rows.increase.max(), 1)) + 0.2],
     )
     for group, bars in rows.groupby("key" if of_groups else "group", sort=False):
         chart.add_bar(

@@ -1,7 +1,6 @@
 """The look of all charts. Colours are Okabe and Ito's, which colour-blind people tell apart."""
 
 from collections.abc import Mapping
-from itertools import cycle
 
 import plotly.graph_objects as go
 
@@ -16,9 +15,18 @@ BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE = (
     "#56B4E9",
     "#CC79A7",
 )
-GREY = "#8C8C8C"
+GREY, OLIVE = "#8C8C8C", "#B8A91F"
 
-CLASSIFIER_COLOURS = dict(zip(CLASSIFIERS, cycle([ORANGE, SKY, PURPLE, GREEN, BLUE]), strict=False))
+_KIN_COLOURS = {
+    "tree": ORANGE,
+    "neighbours": SKY,
+    "network": PURPLE,
+    "forest": GREEN,
+    "support_vectors": BLUE,
+    "boosting": VERMILION,
+    "linear": OLIVE,
+}
+CLASSIFIER_COLOURS = {key: _KIN_COLOURS.get(c.kin, GREY) for key, c in CLASSIFIERS.items()}
 GROUP_COLOURS = dict(zip(GROUPS, [GREY, ORANGE, PURPLE, GREEN, BLUE, VERMILION], strict=True))
 FEATURE_SET_COLOURS = {"standard": SKY, "all": VERMILION}
 DASHED = {"color": GREY, "dash": "dash", "width": 1.5}
@@ -39,10 +47,10 @@ def figure(
             "margin": {"l": 0, "r": 12, "t": 28, "b": 0},
             "legend": {
                 "orientation": "h",
-                "y": 1,
+                "y": 1.02,
                 "yanchor": "bottom",
-                "x": 0,
-                "xref": "container",
+                "x": 1,
+                "xanchor": "right",
             },
             "showlegend": False,
             "dragmode": False,

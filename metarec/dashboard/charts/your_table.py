@@ -77,7 +77,7 @@ def ranking(advice: Recommendation) -> go.Figure:
     span = max(rows.high.max() - low, 0.05)
     chart = rows_figure(
         labels,
-        46,
+        38,
         title=f"Expected score: {METRICS[advice.metric]}",
         tickformat=".0%",
         range=[low - 0.1 * span, min(low + 1.1 * span, 1 + 0.06 * span)],

@@ -1,5 +1,7 @@
 """Bytes to text."""
 
+import codecs
+
 import chardet
 
 from metarec.errors import InputError
@@ -7,6 +9,7 @@ from metarec.wording import quote
 
 # With more code pages to choose from, the common ones are mistaken more often.
 _GUESSED = [
+    "ascii",
     "utf-8",
     "utf-8-sig",
     "utf-16",
@@ -36,4 +39,4 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
         ) from None
     if "\0" in text:
         raise InputError("The file holds binary data, not a table of text. Save it again as CSV.")
-    return text, (encoding or "utf-8").lower()
+    return text, codecs.lookup(encoding or "utf-8").name

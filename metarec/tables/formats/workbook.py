@@ -33,7 +33,10 @@ def read_workbook(content: bytes, *, sheet: str | None, header_row: int | None) 
                 f"The workbook has no sheet {quote(sheet)}. {suggest(str(sheet), names)}"
             )
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in ([sheet] if sheet else visible or names))
+        sheets = (
+            book.get_sheet_by_name(name, load_merged_cells=False)
+            for name in ([sheet] if sheet else visible or names)
+        )
         chosen = max(sheets, key=lambda s: (s.height > MIN_ROWS, s.height * s.width))
         cells, header_row, findings = find_table(_rows(chosen), header_row)
     except (InputError, KeyboardInterrupt, SystemExit):

@@ -1,0 +1,113 @@
+"""From training rows to a model: metarec three ways, a plain forest, lazypredict and FLAML.
+
+    python benchmarks/end_to_end.py CORPUS [TABLES]
+
+Tables of 300 to 3,000 rows are drawn, one from a family. Everything is chosen and fitted on two
+thirds of the rows, with the table's family out of the meta-base, and scored on the rest. CPU time
+is on one thread, and includes the advice and the final fit.
+"""
+
+import contextlib
+import io
+import logging
+import sys
+import time
+import warnings
+from pathlib import Path
+
+import pandas as pd
+from flaml import AutoML
+from lazypredict.Supervised import LazyClassifier
+from sklearn.base import clone
+from sklearn.model_selection import train_test_split
+from threadpoolctl import threadpool_limits
+
+from metarec import CLASSIFIERS, prepare
+from metarec.advice.model import meta_model
+from metarec.advice.recommendation import advise
+from metarec.classifiers.validation import cross_validate, fit_and_test, fresh_split
+from metarec.features.profile import measure
+from metarec.metabase.store import MetaBase
+
+
+def timed(function, *arguments):
+    started = time.process_time()
+    return function(*arguments), time.process_time() - started
+
+
+def ours(dataset, split, base):
+    """The three ways share their cross-validations, and each is charged for those that it needs."""
+    seen = dataset.take(split[0])
+    meta_model(base, "accuracy")
+    advice, advising = timed(lambda: advise(measure(seen), base, "accuracy"))
+    ranked = list(advice.ranking.classifier)
+    folds = {key: cross_validate(CLASSIFIERS[key], seen) for key in ranked}
+    found = {}
+    for name, keys in (
+        ("first pick", ranked[:1]),
+        ("top three", ranked[:3]),
+        ("all", ranked),
+        ("forest", ["random_forest"]),
+    ):
+        checking = sum(folds[key].cpu_seconds.sum() for key in keys) * (len(keys) > 1)
+        final = fit_and_test(
+            CLASSIFIERS[max(keys, key=lambda key: folds[key].accuracy.mean())], dataset, split
+        )
+        found[name] = (
+            final.scores["accuracy"],
+            advising * (name not in ("all", "forest")) + checking + final.cpu_seconds,
+        )
+    return found
+
+
+def lazypredict(X, y):
+    """Its winner on a quarter of the training rows, fitted again on all of them."""
+    lazy = LazyClassifier(verbose=0, ignore_warnings=True)
+    table = lazy.fit(*train_test_split(X, y, stratify=y, random_state=0))[0]
+    return clone(lazy.models[table.Accuracy.idxmax()]).fit(X, y)
+
+
+def flaml(X, y, seconds):
+    automl = AutoML(
+        task="classification", metric="accuracy", time_budget=seconds, n_jobs=1, verbose=0, seed=0
+    )
+    automl.fit(X, y)
+    return automl
+
+
+warnings.simplefilter("ignore")
+logging.disable()
+stored, results = MetaBase.shipped(), {}
+tables = (
+    stored.tables[stored.tables["rows"].between(300, 3_000)]
+    .sample(frac=1, random_state=0)
+    .drop_duplicates("family")
+)
+for name, family in tables.family[: int((sys.argv[2:] or [30])[0])].items():
+    dataset = prepare(pd.read_parquet(Path(sys.argv[1], f"{name}.parquet")), "target")
+    train, test = split = fresh_split(dataset.classes)
+    X, y = (
+        dataset.features.set_axis([f"c{j}" for j in range(dataset.features.shape[1])], axis=1),
+        dataset.classes,
+    )
+    X = X.astype(dict.fromkeys(X.select_dtypes("str"), object))
+    with threadpool_limits(1), contextlib.redirect_stderr(io.StringIO()):
+        if not results:
+            advise(measure(dataset), stored, "accuracy")  # imports and compiles
+        found = ours(
+            dataset, split, stored.without(stored.tables.index[stored.tables.family == family])
+        )
+        for peer, more in ((lazypredict, []), (flaml, [found["top three"][1]])):
+            model, seconds = timed(peer, X.iloc[train], y[train], *more)
+            found[peer.__name__] = (model.predict(X.iloc[test]) == y[test]).mean(), seconds
+    results[name] = found
+
+accuracy, seconds = (pd.DataFrame(results).T.map(lambda pair, i=i: pair[i]) for i in (0, 1))
+leads = 100 * accuracy.rsub(accuracy["top three"], axis=0)
+summary = {
+    "accuracy": 100 * accuracy.mean(),
+    "top three's lead": leads.mean(),
+    "its error": leads.sem(),
+    "CPU / all": seconds.sum() / seconds["all"].sum(),
+}
+print(f"{len(accuracy)} tables", pd.DataFrame(summary).round(2).to_string(), sep="\n")

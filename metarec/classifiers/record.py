@@ -1,0 +1,78 @@
+"""What a candidate is, and how its record becomes a pipeline."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pkgutil import resolve_name
+from typing import Any
+
+from sklearn.ensemble import VotingClassifier
+from sklearn.pipeline import Pipeline
+
+from metarec.classifiers.encoding import encoder
+from metarec.errors import InputError
+
+
+class UnavailableError(InputError):
+    """A classifier's library cannot be loaded on this machine."""
+
+
+def load_estimator(name: str) -> Any:
+    """Import ``module:Class``, or say how to make it available."""
+    try:
+        return resolve_name(name)
+    except (ImportError, OSError, ValueError) as error:  # XGBoost's own error is a ValueError
+        raise UnavailableError(
+            "XGBoost cannot be loaded here. On a Mac, run “brew install libomp”; elsewhere, "
+            "install metarec again."
+        ) from error
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A classifier with fixed settings.
+
+    Attributes
+    ----------
+    key, name, description : the stored key, and what users are told.
+    estimator : ``module:Class``, imported on use.
+    settings : the estimator's arguments.
+    space : the values that tuning may try for some of them.
+    encoded : whether it needs numbers, or takes categories and gaps as they are.
+    explainable : whether a person can follow how it reaches an answer.
+    kin : the kind of method. Charts give kin one colour.
+    """
+
+    key: str
+    name: str
+    description: str
+    estimator: str
+    settings: Mapping[str, Any]
+    space: Mapping[str, list[Any]] = field(default_factory=dict)
+    encoded: bool = True
+    explainable: bool = False
+    kin: str = "other"
+
+    @property
+    def stamp(self) -> str:
+        """A short text that changes with anything that would change the scores."""
+        recipe = (self.estimator, sorted(self.settings.items()), self.encoded)
+        return hashlib.sha256(repr(recipe).encode()).hexdigest()[:8]
+
+    @property
+    def needs_numbered_classes(self) -> bool:
+        """Whether the estimator takes only classes numbered from 0, with none missing."""
+        return self.estimator.startswith("xgboost")
+
+    def tuned(self, settings: Mapping[str, Any]) -> "Candidate":
+        """Return the same candidate with some settings changed."""
+        return replace(self, settings={**self.settings, **settings})
+
+    def pipeline(self) -> Pipeline:
+        """Return an unfitted pipeline for the features of a prepared `Dataset`."""
+        encode = encoder() if self.encoded else "passthrough"
+        classify = load_estimator(self.estimator)(**self.settings)
+        if self.needs_numbered_classes:
+            # A vote of one numbers them, and keeps a saved model free of metarec's own classes.
+            classify = VotingClassifier([("booster", classify)], voting="soft")
+        return Pipeline([("encode", encode), ("classify", classify)])

@@ -1,0 +1,43 @@
+"""The commands `build` and `study`."""
+
+from argparse import Namespace
+
+from metarec.cli.terminal import printable, progress_bar
+from metarec.metabase.build import build as build_metabase
+from metarec.study.run import run_study
+from metarec.wording import count, join, quote
+
+
+def build(options: Namespace) -> None:
+    """Build a meta-base, and list what failed."""
+    with progress_bar() as report:
+        built = build_metabase(
+            options.folder,
+            options.out,
+            target=options.target,
+            only=options.only,
+            jobs=options.jobs,
+            time_limit=options.time_limit,
+            retry_failed=options.retry_failed,
+            fresh_rows=options.fresh_rows,
+            report=report,
+        )
+    tables = count(len(built.base.datasets), "table")
+    print(printable(f"{options.out} holds {tables}. Ran {count(built.computed, 'task')}."))
+    for failed in built.failures.itertuples():
+        print(printable(f"Failed: {failed.task} on {quote(failed.dataset)}: {failed.failure}"))
+
+
+def study(options: Namespace) -> None:
+    """Bring the study up to date, and print its verdicts."""
+    with progress_bar() as report:
+        result, redone = run_study(options.metabase, options.out, jobs=options.jobs, report=report)
+    print(f"Computed: {join(redone)}." if redone else "Everything was up to date.")
+    for target in result.targets.itertuples():
+        print(f"{target.target}", f"   {target.verdict}. {target.ours}", sep="\n")
+    for claim in result.claims.itertuples():
+        print(
+            printable(f"{claim.number}. {claim.claim}"),
+            printable(f"   {claim.verdict}. {claim.ours}"),
+            sep="\n",
+        )

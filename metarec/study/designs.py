@@ -1,0 +1,148 @@
+"""The meta-models that compete to be shipped. Each learns from training tables alone.
+
+A design returns a function from some tables' profiles and trials to a row for each table and
+classifier, with its ``rank``.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from metarec.advice.gaps import LEARNERS, GapModel, Standardiser
+from metarec.advice.inputs import ANCHOR, model_inputs, squash
+from metarec.advice.model import Lessons, MetaModel
+from metarec.study.annealing import NeighbourScore, anneal, distinct
+from metarec.study.experiment import fit_regressor, ranked
+from metarec.study.ranking_quality import fit_lambdamart, grades_of
+from metarec.study.regressors import REGRESSORS
+
+SHIPPED, BEST_FIXED = "default", "best_fixed"
+SUBSET_SIZES = (2, 4, 8, 16, 32)
+ANNEALING_STEPS = 800
+
+Ranker = Callable[[pd.DataFrame, pd.DataFrame], pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Design:
+    """A plain name, a way to learn, and a guess at its relative cost."""
+
+    name: str
+    learn: Callable[[Lessons], Ranker]
+    effort: int = 4
+
+
+def _shipped(lessons: Lessons) -> Ranker:
+    model = MetaModel(lessons)
+
+    def rank(profiles: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
+        rows = model.rank(model_inputs(profiles, trials, lessons.metric))
+        return rows.drop(columns="unusual").rename(columns={"expected": "predicted"})
+
+    return rank
+
+
+def _gaps(
+    lessons: Lessons, learners: tuple[str, ...] = LEARNERS, with_trials: bool = True
+) -> Ranker:
+    def inputs(profiles: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
+        return model_inputs(profiles, trials if with_trials else None, lessons.metric)
+
+    model = GapModel(
+        inputs(lessons.profiles, lessons.trials), lessons.scores, lessons.families, learners
+    )
+    return lambda *tables: ranked(model.predict(inputs(*tables)))
+
+
+def _papers(lessons: Lessons, regressor: str) -> Ranker:
+    known = {key: column.dropna() for key, column in lessons.scores.items()}
+    keys = sorted(lessons.profiles)
+    models = {
+        key: fit_regressor(regressor, lessons.profiles.loc[y.index, keys], y)
+        for key, y in known.items()
+    }
+    return lambda profiles, _: ranked(
+        pd.DataFrame(
+            {key: m.predict(profiles[keys].to_numpy()) for key, m in models.items()}, profiles.index
+        )
+    )
+
+
+def _best_fixed(lessons: Lessons) -> Ranker:
+    means = lessons.scores.dropna().mean()
+    return lambda profiles, _: ranked(pd.DataFrame([means] * len(profiles), profiles.index))
+
+
+def annealed_inputs(lessons: Lessons, most: int | None = None) -> list[str]:
+    """Drop the inputs that repeat another, and anneal among the rest."""
+    inputs, scores = lessons.inputs, lessons.scores
+    X = Standardiser(inputs)(inputs)
+    gaps = squash(scores.sub(scores.median(axis=1), axis=0)).fillna(0).to_numpy()
+    kept = distinct(X)
+    score = NeighbourScore(X[:, kept], gaps, pd.factorize(lessons.families)[0])
+    return list(inputs.columns[kept][anneal(score, kept.sum(), steps=ANNEALING_STEPS, most=most)])
+
+
+def _lambdamart(lessons: Lessons) -> Ranker:
+    """A table is the query, and each classifier a document: the table's inputs, and which it is."""
+    chosen, classifiers = annealed_inputs(lessons), lessons.scores.columns
+    standardise = Standardiser(lessons.inputs[chosen])
+
+    def documents(inputs: pd.DataFrame) -> np.ndarray:
+        which = np.tile(np.eye(len(classifiers)), (len(inputs), 1))
+        return np.hstack([np.repeat(standardise(inputs), len(classifiers), axis=0), which])
+
+    queries = np.repeat(np.arange(len(lessons.scores)), len(classifiers))
+    model = fit_lambdamart(
+        documents(lessons.inputs), grades_of(lessons.scores).to_numpy().ravel(), queries
+    )
+
+    def rank(profiles: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
+        merit = model.predict(documents(model_inputs(profiles, trials, lessons.metric)))
+        rows = ranked(pd.DataFrame(merit.reshape(len(profiles), -1), profiles.index, classifiers))
+        return rows.drop(columns="predicted")  # a merit is no score
+
+    return rank
+
+
+def _few_inputs(lessons: Lessons, most: int) -> Ranker:
+    """The shipped design on a small annealed set. The anchor cannot change the order."""
+    chosen = annealed_inputs(lessons, most)
+
+    def inputs(profiles: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
+        few = model_inputs(profiles, trials, lessons.metric)[chosen]
+        return few if ANCHOR in few else few.assign(**{ANCHOR: 0.0})
+
+    level_free = lessons.scores.sub(lessons.scores.median(axis=1), axis=0)
+    known = inputs(lessons.profiles, lessons.trials)
+    model = GapModel(known, level_free.add(known[ANCHOR], axis=0), lessons.families)
+    return lambda *tables: ranked(model.predict(inputs(*tables))).assign(
+        predicted=np.nan, inputs=" ".join(chosen)
+    )
+
+
+DESIGNS = {
+    SHIPPED: Design("metarec's advice", _shipped),
+    "gaps_forest": Design("Gaps with trials, forest alone", partial(_gaps, learners=("forest",))),
+    "gaps_ridge": Design(
+        "Gaps with trials, kernel ridge alone", partial(_gaps, learners=("ridge",))
+    ),
+    "gaps_without_trials": Design("Gaps without trial fits", partial(_gaps, with_trials=False)),
+    "lambdamart": Design("Annealing and LambdaMART", _lambdamart, 8),
+    **{
+        f"paper_{key}": Design(
+            f"The paper's way: {regressor.name.lower()}",
+            partial(_papers, regressor=key),
+            60 if key == "forest" else 6,
+        )
+        for key, regressor in REGRESSORS.items()
+    },
+    BEST_FIXED: Design("Always the best on average", _best_fixed, 1),
+}
+SMALL_DESIGNS = {
+    f"annealed_{size}": Design(f"At most {size} inputs", partial(_few_inputs, most=size), 6)
+    for size in SUBSET_SIZES
+}

@@ -1,0 +1,1 @@
+"""Check candidates on a table, tune one, export it, and predict with it."""

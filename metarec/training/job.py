@@ -1,0 +1,143 @@
+"""Long work that runs beside the caller, with its fits in a process that can really be stopped.
+
+A job knows nothing of any front end. It ends by itself when its time is up, and only a few run
+at once, so that no number of visitors can exhaust the machine.
+"""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from joblib import cpu_count
+
+from metarec.errors import InputError
+from metarec.worker import Worker, WorkerStoppedError
+
+Result = TypeVar("Result")
+Value = TypeVar("Value")
+
+_RUNNING = threading.Semaphore(min(cpu_count(), 4))
+_ADMITTED = threading.Semaphore(16)
+_LONGEST_WAIT_SECONDS = 1800
+_START_UP_SECONDS = 120
+_BUSY = "metarec is busy with other people's tables. Try again in a few minutes."
+
+
+class FitFailedError(Exception):
+    """One fit failed or was stopped. The message completes 'It was left out because ...'."""
+
+
+class Job(Generic[Result]):
+    """Runs ``work(job)`` in a thread, from the moment it is made.
+
+    Attributes
+    ----------
+    stage, share : what is being done, and about how much of the work is over.
+    result : what ``work`` returned, or last gave to `report`.
+    error : why there is no final result.
+    """
+
+    def __init__(self, work: Callable[["Job[Result]"], Result], seconds: float) -> None:
+        if not 0 < seconds < 1e6:
+            raise InputError("The time budget must be above zero, and under a million seconds.")
+        if not _ADMITTED.acquire(blocking=False):
+            raise InputError(_BUSY)
+        self.stage, self.share = "Waiting for a free processor", 0.0
+        self.result: Result | None = None
+        self.error: BaseException | None = None
+        self.cancelled = False
+        self._seconds, self._started, self._worker = seconds, time.monotonic(), Worker()
+        self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
+        self._thread.start()
+
+    @property
+    def done(self) -> bool:
+        """Whether the work has ended, in any way."""
+        return not self._thread.is_alive()
+
+    @property
+    def seconds_in_hand(self) -> float:
+        """What is left of the budget."""
+        return self._started + self._seconds - time.monotonic()
+
+    @property
+    def seconds_left(self) -> float | None:
+        """A guess from the pace so far, and never more than the budget allows."""
+        if self.share == 0:
+            return None
+        spent = time.monotonic() - self._started
+        return max(min(spent * (1 - self.share) / self.share, self.seconds_in_hand), 0)
+
+    def cancel(self) -> None:
+        """Stop at once, even in the middle of a fit. What was reported so far is kept."""
+        self.cancelled = True
+        self._worker.close()
+        if threading.current_thread() is not self._thread:
+            self._thread.join(2)
+
+    def wait(self, watch: Callable[["Job[Result]"], None] | None = None) -> Result:
+        """Return the result, or raise the error. ``watch`` is called a few times a second."""
+        try:
+            while not self.done:
+                self._thread.join(0.25)
+                if watch:
+                    watch(self)
+        except BaseException:
+            self.cancel()
+            raise
+        if self.error:
+            raise self.error
+        assert self.result is not None
+        return self.result
+
+    def report(self, stage: str, share: float, so_far: Result | None = None) -> None:
+        """For the work: say where it is."""
+        self.stage, self.share = stage, min(share, 1.0)
+        self.result = self.result if so_far is None else so_far
+
+    def call(
+        self, function: Callable[..., Value], *arguments: Any, seconds: float | None = None
+    ) -> Value:
+        """For the work: run a function in the worker, within these seconds or the budget."""
+        allowed = self.seconds_in_hand if seconds is None else min(seconds, self.seconds_in_hand)
+        if allowed <= 0:
+            raise FitFailedError("it ran out of time")
+        try:
+            return self._worker.call(function, *arguments, seconds=allowed)
+        except WorkerStoppedError as stopped:
+            raise FitFailedError(str(stopped)) from None
+        except Exception as error:  # whatever one classifier raises, the others go on
+            first_line = (str(error).strip() or repr(error)).splitlines()[0].rstrip(".")
+            raise FitFailedError(f"it failed: {first_line}") from error
+
+    def get_ready(self) -> None:
+        """For the work: start the worker if need be. That is not charged to the budget."""
+        if not self._worker.is_started and not self.cancelled and self.seconds_in_hand > 0:
+            before = time.monotonic()
+            try:
+                self._worker.call(_import_libraries, seconds=_START_UP_SECONDS)
+            except WorkerStoppedError:
+                return  # the next call says why
+            self._started += time.monotonic() - before
+
+    def _run(self, work: Callable[["Job[Result]"], Result]) -> None:
+        running = False
+        try:
+            while not self.cancelled and not (running := _RUNNING.acquire(timeout=0.1)):
+                if time.monotonic() - self._started > _LONGEST_WAIT_SECONDS:
+                    raise InputError(_BUSY)
+            self._started, self.stage = time.monotonic(), "Starting"
+            self.get_ready()
+            self.result = work(self)
+        except Exception as error:  # handed to whoever waits
+            self.error = error
+        finally:
+            self._worker.close()
+            _ADMITTED.release()
+            if running:
+                _RUNNING.release()
+
+
+def _import_libraries() -> None:
+    import metarec.classifiers.validation  # noqa: F401

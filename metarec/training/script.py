@@ -1,0 +1,109 @@
+"""Write a short Python script that reproduces a checked score from the user's file.
+
+Everything that came from the user goes in through ``repr``, and never into a comment.
+"""
+
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Any
+
+from metarec.classifiers.candidates import CLASSIFIERS
+from metarec.tables.dataset import MAX_CATEGORIES
+from metarec.training.results import Check
+from metarec.training.tuning import Tuning
+
+_ENCODER_IMPORTS = """\
+from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+"""
+_ENCODER = f"""\
+numbers = make_pipeline(
+    SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True),
+    StandardScaler(),
+)
+categories = OneHotEncoder(
+    max_categories={MAX_CATEGORIES}, handle_unknown="infrequent_if_exist", sparse_output=False
+)
+encoder = make_column_transformer(
+    (numbers, make_column_selector(dtype_include="number")),
+    (categories, make_column_selector(dtype_exclude="number")),
+)
+"""
+_SCRIPT = '''\
+"""Reproduce the score that metarec found for {name}: {metric} {score:.4f}.
+
+    pip install metarec
+    python THIS_SCRIPT [FILE]
+"""
+
+import sys
+
+import numpy as np
+from sklearn.pipeline import make_pipeline
+{imports}
+from metarec import Splitting, prepare, read_table, score_model
+
+# Read the file, and set aside the columns and rows that would mislead a classifier.
+path = sys.argv[1] if len(sys.argv) > 1 else {file!r}
+table = read_table({reading})
+splitting = Splitting({splitting})
+data = splitting.sample(prepare({preparing}))
+X, y = data.features, data.classes
+
+{encoder}classifier = {estimator}
+model = make_pipeline({encoder_name}, classifier)
+
+scores = []
+for train, test in {splits}:
+    model.fit(X.iloc[train], y[train])
+    scores.append(score_model(model, X.iloc[test], y[test])[{metric!r}])
+print(f"{metric}: {{np.nanmean(scores):.4f}}")
+'''
+
+
+def script(
+    checked: Check,
+    key: str,
+    file: str | PurePath,
+    reading: Mapping[str, Any],
+    preparing: Mapping[str, Any],
+    tuning: Tuning | None = None,
+) -> str:
+    """Return the script, given the options that `read_table` and `prepare` had.
+
+    After tuning that changed the settings, it reproduces the score on the held-back rows.
+    """
+    tuned = tuning if tuning and tuning.settings else None
+    candidate = CLASSIFIERS[key].tuned(tuned.settings if tuned else {})
+    module, estimator = candidate.estimator.split(":")
+    imports = _ENCODER_IMPORTS * candidate.encoded + f"from {module} import {estimator}\n"
+    call = (
+        f"{estimator}(\n"
+        + "".join(f"    {name}={value!r},\n" for name, value in candidate.settings.items())
+        + ")"
+    )
+    if candidate.needs_numbered_classes:
+        imports += "from sklearn.ensemble import VotingClassifier\n"
+        call += '\nclassifier = VotingClassifier([("booster", classifier)], voting="soft")'
+    return _SCRIPT.format(
+        name=candidate.name,
+        metric=checked.metric,
+        score=tuned.score if tuned else checked.fold_scores[key].mean(),
+        imports="".join(sorted(imports.splitlines(keepends=True))),
+        file=str(file),
+        reading=_arguments(["path"], reading),
+        splitting=_arguments([], vars(checked.splitting)),
+        preparing=_arguments(["table", repr(checked.sample.target)], preparing),
+        encoder=_ENCODER * candidate.encoded,
+        encoder_name="encoder" if candidate.encoded else '"passthrough"',
+        estimator=call,
+        splits="[splitting.held_back(data)]" if tuned else "splitting.folds(data)",
+    )
+
+
+def _arguments(first: list[str], options: Mapping[str, Any]) -> str:
+    return ", ".join(
+        first
+        + [f"{name}={value!r}" for name, value in options.items() if value not in (None, [], {})]
+    )
