@@ -41,8 +41,14 @@ def _standing(share: float, missing_because: str | None) -> str:
 
 
 TRAITS = (
-    Trait("Rows", "nr_inst", True, "It has more rows than", "It has fewer rows than"),
-    Trait("Columns", "nr_attr", True, "It has more columns than", "It has fewer columns than"),
+    Trait("Rows", "nr_inst", True, "The table has more rows than", "The table has fewer rows than"),
+    Trait(
+        "Columns",
+        "nr_attr",
+        True,
+        "The table has more columns than",
+        "The table has fewer columns than",
+    ),
     Trait(
         "Overlap of the classes",
         "sil",

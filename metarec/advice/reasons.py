@@ -37,7 +37,7 @@ def reasons(
 
     name = CLASSIFIERS[classifier].name
     found = [
-        f"{fact} That is worth {max(gain / POINT, 0.1):.1f} points to {name}."
+        f"{fact} That adds {max(gain / POINT, 0.1):.1f} points to its expected lead."
         for fact, gain in worth[worth > _WORTH_SAYING].items()
     ]
     if len(found) < _MOST_REASONS:

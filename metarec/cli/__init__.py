@@ -22,6 +22,8 @@ _HOMES |= dict.fromkeys(["check", "train", "predict"], "using")
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. A refusal is one message on standard error, and exit status 2."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    # Arrow's own allocator reserves a gigabyte, and is slow to give memory back.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     with suppress(AttributeError):  # a name that the terminal cannot show must not end the command
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
@@ -32,6 +34,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except InputError as error:
         print(printable(str(error)), file=sys.stderr)
+        return 2
+    except MemoryError:
+        print(
+            "There is not enough memory for this table. Use a sample of its rows.", file=sys.stderr
+        )
         return 2
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)

@@ -11,6 +11,7 @@ from uuid import uuid4
 import pandas as pd
 
 from metarec.advice.recommendation import Recommendation, advise
+from metarec.errors import InputError
 from metarec.features.profile import Profile, profile_of
 from metarec.metabase.store import MetaBase, open_metabase
 from metarec.tables.dataset import Dataset, prepare
@@ -142,6 +143,11 @@ class Visit:
         stamp = repr([getattr(self, choice) for choice in choices] + [*also])
         if self._results.get(stage, ("", None))[0] != stamp:
             self._results.pop(stage, None)
-            self._results[stage] = stamp, compute()
+            try:
+                self._results[stage] = stamp, compute()
+            except InputError as refusal:  # finding out may have been slow, so keep that too
+                self._results[stage] = stamp, InputError(str(refusal))
         result: Result = self._results[stage][1]
+        if isinstance(result, InputError):
+            raise InputError(str(result))
         return result

@@ -56,11 +56,7 @@ def paper_parts(evidence: Evidence) -> Iterator[Part]:
         ]
         if method in LEARNERS:
             regressor, feature_set = LEARNERS[method]
-            settings = REGRESSORS[regressor].estimator().get_params()
-            inputs += [
-                features[feature_set],
-                {k: v for k, v in settings.items() if not hasattr(v, "fit")},
-            ]
+            inputs += [features[feature_set], repr(REGRESSORS[regressor].estimator()).split()]
         explains = (method, scheme) == ("forest_all", "family")  # from forests fitted anyway
         yield Part(
             f"{method}/{scheme}",

@@ -19,7 +19,7 @@ from metarec.tables import cells
 from metarec.tables.dates import DateTexts, look_like_dates
 from metarec.tables.findings import Finding
 from metarec.tables.names import find_column, unique_names
-from metarec.tables.numbers import NumberTexts, are_codes
+from metarec.tables.numbers import NumberTexts, PlainNumbers, are_codes
 from metarec.tables.variants import variants
 from metarec.wording import count, quote, quote_all, suggest
 
@@ -118,6 +118,7 @@ def settle(
 
     readers = [column.reader for column in examined.values() if isinstance(column, _Spelled)]
     marks = {r.proven_decimal() for r in readers if isinstance(r, NumberTexts)} - {None}
+    marks |= {"." for c in examined.values() if isinstance(c, PlainNumbers) and c.has_point}
     orders = {r.proven_day_first() for r in readers if isinstance(r, DateTexts)} - {None}
     if decimal is None and len(marks) == 1:
         decimal = marks.pop()
@@ -134,17 +135,17 @@ def settle(
                     plain: text for plain, text in dict(pairs).items() if plain not in ("", text)
                 }
             column = cells.spread(values, column.codes, column.column)
-        settled[name] = column
+        settled[name] = column.values if isinstance(column, PlainNumbers) else column
     written = {name: spellings for name, spellings in written.items() if spellings}
     return Settled(
-        pd.DataFrame(settled, index=table.index),
+        pd.DataFrame(settled, index=table.index, copy=False),
         findings,
         written,
         earlier_order if day_first is None else day_first,
     )
 
 
-def _examine(column: pd.Series, chosen: Kind | None) -> pd.Series | _Spelled:
+def _examine(column: pd.Series, chosen: Kind | None) -> pd.Series | PlainNumbers | _Spelled:
     """Settle a column whose type leaves no doubt, or else look at how its cells are spelled."""
     if chosen in (None, "set_aside", "numeric"):
         if types.is_timedelta64_dtype(column):
@@ -153,6 +154,8 @@ def _examine(column: pd.Series, chosen: Kind | None) -> pd.Series | _Spelled:
             chosen == "numeric" and column.dtype == bool
         ):
             return pd.Series(column.to_numpy(dtype=float, na_value=np.nan), name=column.name)
+        if plain := PlainNumbers.of(column, _FEW_NUMBERS):
+            return plain
     if chosen in (None, "set_aside", "date") and types.is_datetime64_any_dtype(column):
         return pd.to_datetime(column).dt.tz_localize(None).dt.as_unit("us")
 

@@ -39,7 +39,8 @@ def read_labels(
         note(
             "missing_labels",
             f"Left out: {count(unlabelled, 'row')} with no value in {quote(name)}.",
-            "Fill in their labels if you know them.",
+            "Fill in any that you know. If a word such as None is really a class, make the "
+            "column categorical.",
         )
     sizes = labels.value_counts()
     if len(small := sizes[sizes < FOLDS]):

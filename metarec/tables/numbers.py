@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 _CURRENCY = r"(?:[$€£¥₹₩₽₺]|R\$|US\$|EUR|USD|GBP|CHF|kr\.?|zł|Kč)"
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # as typed in Japan and China
@@ -40,7 +42,8 @@ class NumberTexts:
         percent = texts.str.endswith("%")
         bare = texts
         if not texts.str.fullmatch(r"-?[0-9.,]*(?:e[+-]?[0-9]+)?").all():
-            bare = _without_unit(bare if bare.str.isascii().all() else bare.str.translate(_NARROW))
+            bare = bare if bare.str.isascii().all() else bare.str.translate(_NARROW)
+            bare = _clock_as_hours(_without_unit(bare))
             for pattern, replacement in (
                 ("^'", ""),  # a spreadsheet's mark for a number kept as text
                 ("[−–]", "-"),
@@ -75,6 +78,34 @@ class NumberTexts:
         return pd.Series(np.where(self.percent, plain / 100, plain), index=self.bare.index)
 
 
+@dataclass(frozen=True)
+class PlainNumbers:
+    """A column that a program wrote, read in one call: most columns of most large files."""
+
+    values: np.ndarray
+    has_point: bool
+
+    @classmethod
+    def of(cls, column: pd.Series, few: int) -> "PlainNumbers | None":
+        """Return None unless every cell is blank or a number that can be read in only one way.
+
+        A column of ``few`` values may hold labels, so it qualifies only if its spelling is ours.
+        """
+        if not isinstance(column.dtype, pd.StringDtype):
+            return None
+        cells = pa.array(column.array)
+        try:
+            cells = pc.if_else(pc.equal(cells, ""), None, cells)
+            values = pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
+        except pa.ArrowInvalid:
+            return None
+        top = set(cells[:200].drop_null().to_pylist())
+        if len(top) > few and any(re.search(r"\.(?!\d{3}$)|^-?0\.", text) for text in top):
+            return cls(values, has_point=True)
+        whole = pc.all(pc.match_substring_regex(cells, "^(?:0|-?[1-9][0-9]{0,14})$")).as_py()
+        return cls(values, has_point=False) if whole else None
+
+
 def _without_unit(texts: pd.Series) -> pd.Series:
     """Drop a unit, as in '350 km', if it is the only one. Miles beside kilometres stay words."""
     unit = re.search(
@@ -87,6 +118,19 @@ def _without_unit(texts: pd.Series) -> pd.Series:
     ):
         return texts.str.removesuffix(unit[1])
     return texts
+
+
+def _clock_as_hours(texts: pd.Series) -> pd.Series:
+    """Make 9:30 PM into 21.5, since every time of day would otherwise be a category."""
+    pattern = r"(?i)^([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9]))? ?([ap]m)?$"
+    if not re.match(pattern, texts.iloc[len(texts) // 2]):
+        return texts
+    hour, minute, second, half = (part for _, part in texts.str.extract(pattern).items())
+    hours = hour.astype(float).where(
+        half.isna(), hour.astype(float) % 12 + 12 * (half.str.lower() == "pm")
+    )
+    hours += minute.astype(float) / 60 + second.astype(float).fillna(0) / 3600
+    return texts.mask(hours.notna(), hours.map("{:.6f}".format))
 
 
 def are_codes(texts: pd.Series) -> bool:

@@ -21,10 +21,11 @@ def corrected_p(differences: pd.Series, test_to_train: float) -> float:
 def score_after_choosing(scores: pd.DataFrame) -> float:
     """Score each fold with the classifier that did best on the other folds.
 
-    The winner's own mean is too good, since luck helped to make it the winner.
+    The winner's own mean is too good, since luck helped to make it the winner. In a near tie
+    this method picks each fold's loser, so the result is never put below the worst classifier's.
     """
     if len(scores) < 2:
         return float("nan")
     others = scores.fillna(0).rsub(scores.sum())
     chosen = others.ge(others.max(axis=1) - 1e-12, axis=0)
-    return float(scores.where(chosen).mean(axis=1).mean())
+    return float(max(scores.where(chosen).mean(axis=1).mean(), scores.mean().min()))

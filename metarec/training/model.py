@@ -73,6 +73,7 @@ class Model:
 
     def predict_file(self, reading: Reading, **options: Any) -> Predictions:
         """The same for a file's cells. It takes `read_table`'s ``decimal`` and ``day_first``."""
+        reading = reading.with_empty_rows()
         given = reading.cells
         labels, probabilities, findings = self.answers(reading, **options)
         names = ["prediction", *(f"probability of {label}" for label in self.pipeline.classes_)]

@@ -131,6 +131,8 @@ class Check:
         if not rest:
             return f"{name} is clearly better than always guessing the commonest class."
         lead, second = folds[winner] - folds[rest[0]], CLASSIFIERS[rest[0]].name
+        if lead.mean() < 0.0005:
+            return f"{name} and {second} scored the same, so either will do."
         if corrected_p(lead, ratio) < SIGNIFICANT:
             return (
                 f"{name} is really ahead: {100 * lead.mean():.1f} points over {second} is more "

@@ -33,8 +33,7 @@ encoder = make_column_transformer(
 _SCRIPT = '''\
 """Reproduce the score that metarec found for {name}: {metric} {score:.4f}.
 
-    pip install metarec
-    python THIS_SCRIPT [FILE]
+Run it where metarec is installed. If the table has moved, give its path as an argument.
 """
 
 import sys

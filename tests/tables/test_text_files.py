@@ -85,6 +85,7 @@ def column(cells, **options):
         (["3.5 km", "12 km"], [3.5, 12]),
         (["−2", "１２", "1e-3", "+.5"], [-2, 12, 0.001, 0.5]),
         (["1", "?", "None", "-", "#DIV/0!", "NA"], [1, *[np.nan] * 5]),
+        (["9:30 PM", "12:15 am", "07:00:36"], [21.5, 0.25, 7.01]),
         (["-inf", "2"], [-np.inf, 2]),
     ],
 )
@@ -211,16 +212,24 @@ def test_options_override_every_guess():
     assert table.to_dict("list") == {"żółć": [1, 3], "łan": ["2", "4"]}
 
 
-@pytest.mark.parametrize("encoding", ["cp1251", "cp932", "gb18030"])
+@pytest.mark.parametrize("encoding", ["cp1251", "cp1253", "cp932", "gb18030"])
 def test_other_windows_code_pages(loans, encoding):
     words = {
         "cp1251": ["возврат", "просрочка"],
+        "cp1253": ["εξόφληση", "καθυστέρηση"],
         "cp932": ["返済済み", "延滞あり"],
         "gb18030": ["已经还款", "逾期未还"],
     }
     table = loans[["income", "age"]].assign(outcome=words[encoding] * 60)
 
     assert_frame_equal(read_table(table.to_csv(index=False).encode(encoding)), table)
+
+
+@pytest.mark.parametrize("word", ["Café", "año", "à voir", "5 €!"])
+def test_one_western_word_is_not_taken_for_cyrillic(loans, word):
+    table = loans[["income", "age"]].assign(outcome=[word, "other"] * 60)
+
+    assert read_table(table.to_csv(index=False).encode("cp1252")).outcome[0] == word
 
 
 def test_an_accent_far_down_the_file():

@@ -116,6 +116,8 @@ def test_no_row_is_dropped_and_trouble_is_named(table):
 
     assert len(model.predict(rough)) == 3
     assert len(model.predict(rough.head(1))) == 1
+    with_empty_row = read_cells(table.reindex([0, -1, 1, -2]).to_csv(index=False).encode())
+    assert list(model.predict_file(with_empty_row).table.key) == ["K0", "", "K1"]
     assert "“Oslo”" in " ".join(map(str, model.answers(rough)[2]))
     with pytest.raises(InputError, match=r"lacks “income”.*“incme”"):
         model.predict(rough.rename(columns={"income": "incme"}))

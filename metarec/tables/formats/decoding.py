@@ -7,7 +7,7 @@ import chardet
 from metarec.errors import InputError
 from metarec.wording import quote
 
-# With more code pages to choose from, the common ones are mistaken more often.
+# Unicode, and the code pages of Windows.
 _GUESSED = [
     "ascii",
     "utf-8",
@@ -16,18 +16,29 @@ _GUESSED = [
     "utf-16-le",
     "utf-16-be",
     "cp1252",
+    "cp1250",
     "cp1251",
+    "cp1253",
+    "cp1254",
+    "cp1255",
+    "cp1256",
+    "cp949",
     "cp932",
     "gb18030",
 ]
+# A table has few words to go by, and "Café" alone is as good Cyrillic as French.
+_PRIOR = {"Windows-1252": 5}
 
 
 def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
     """Return the text, and the encoding that was given or detected."""
-    encoding = (
-        encoding
-        or chardet.detect(content, max_bytes=len(content), include_encodings=_GUESSED)["encoding"]
-    )
+    if not encoding:
+        guesses = chardet.detect_all(
+            content, ignore_threshold=True, max_bytes=len(content), include_encodings=_GUESSED
+        )
+        encoding = max(guesses, key=lambda g: g["confidence"] * _PRIOR.get(str(g["encoding"]), 1))[
+            "encoding"
+        ]
     try:
         text = content.decode(encoding or "utf-8").removeprefix("\ufeff")
     except LookupError:

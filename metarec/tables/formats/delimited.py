@@ -4,6 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 
 from metarec.errors import InputError
@@ -35,11 +36,13 @@ def read_delimited(
     separator = (
         _checked(separator) if separator else max(SEPARATORS.values(), key=lambda s: _fit(head, s))
     )
-    if max(content.count(b"\n"), content.count(b"\r")) > MAX_ROWS + TOP_ROWS:
-        rows = filter(any, _parse(lines(), separator))  # counting is far quicker than reading
-        check_shape(sum(1 for _ in islice(rows, MAX_ROWS + TOP_ROWS + 1)) - TOP_ROWS, 1)
-    cells, header_row, findings = find_table(_whole_rows(lines(), separator), header_row)
-    return Reading(cells, "delimited text", findings, header_row, separator, encoding)
+    if (
+        max(content.count(b"\n"), content.count(b"\r")) > MAX_ROWS
+    ):  # counting is far quicker than reading
+        rows = (row for row in _parse(lines(), separator) if len(row) - row.count("") > 1)
+        check_shape(sum(1 for _ in islice(rows, MAX_ROWS + 2)) - 1, 1)
+    reading = find_table(_whole_rows(lines(), separator), header_row, "delimited text")
+    return replace(reading, separator=separator, encoding=encoding)
 
 
 def _checked(separator: str) -> str:

@@ -1,6 +1,7 @@
 """From rows of text to a table with a header, a piece at a time so that memory stays bounded."""
 
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable, Iterator, MutableSequence
 from itertools import chain, islice
 
 import numpy as np
@@ -11,24 +12,28 @@ import pyarrow.compute as pc
 from metarec.errors import InputError
 from metarec.tables.findings import Finding
 from metarec.tables.formats.layout import Row, Top, filled, rows_of_notes
-from metarec.tables.limits import check_shape
+from metarec.tables.formats.result import Reading
+from metarec.tables.limits import MAX_ROWS, check_shape
 from metarec.wording import count
 
 TOP_ROWS = 200
 _CELLS_AT_A_TIME = 500_000
 
 
-def find_table(
-    rows: Iterable[Row], header_row: int | None
-) -> tuple[pd.DataFrame, int, tuple[Finding, ...]]:
-    """Return the table's cells, the number of its header row (0 for none), and what was skipped."""
+def find_table(rows: Iterable[Row], header_row: int | None, file_format: str) -> Reading:
+    """Return the table's cells, where its header was, and what was skipped."""
     if header_row is not None and header_row < 0:
         raise InputError("The header row counts from 1. Give 0 if there is no header.")
-    numbered = (
-        (number, row)
-        for number, row in enumerate(rows, start=1)
-        if number >= (header_row or 0) and any(cell.strip().strip("-=") for cell in row)
-    )
+    empty, kept = array("q"), array("q")
+
+    def with_content() -> Iterator[tuple[int, Row]]:
+        for number, row in islice(enumerate(rows, start=1), max((header_row or 0) - 1, 0), None):
+            if any(cell.strip().strip("-=") for cell in row):
+                yield number, row
+            elif len(row) > 1 and len(empty) < MAX_ROWS:
+                empty.append(number)
+
+    numbered = with_content()
     head = list(islice(numbered, TOP_ROWS))
     if header_row and (not head or head[0][0] != header_row):
         raise InputError(
@@ -50,7 +55,7 @@ def find_table(
         names.insert(0, _row_names_heading(body))
     width = max(len(names), usual) if has_header else max(widths)
 
-    cells = to_frame(_fitted(chain(body, numbered), names, width), width)
+    cells = to_frame(_fitted(chain(body, numbered), names, width, kept), width)
     notes = rows_of_notes(cells)
     cells = cells.iloc[: len(cells) - notes]
     names += [""] * (width - len(names))
@@ -70,7 +75,14 @@ def find_table(
         findings.append(
             Finding("skipped_rows", "info", (), message, "They are not cases to learn from.")
         )
-    return cells, head[first][0] if has_header else 0, tuple(findings)
+    header_row, last = (
+        head[first][0] if has_header else 0,
+        kept[len(cells) - 1] if len(cells) else 0,
+    )
+    inside = np.searchsorted(
+        kept, [number for number in empty if (header_row or kept[0]) < number < last]
+    )
+    return Reading(cells, file_format, tuple(findings), header_row, empty_rows=tuple(inside))
 
 
 def _row_names_heading(body: list[tuple[int, Row]]) -> str:
@@ -83,8 +95,10 @@ def _row_names_heading(body: list[tuple[int, Row]]) -> str:
     return ""
 
 
-def _fitted(numbered: Iterable[tuple[int, Row]], names: list[str], width: int) -> Iterator[Row]:
-    """Give every row the table's width, and drop repeats of the header."""
+def _fitted(
+    numbered: Iterable[tuple[int, Row]], names: list[str], width: int, kept: MutableSequence[int]
+) -> Iterator[Row]:
+    """Give rows the table's width, drop repeats of the header, and note the numbers ``kept``."""
     named = max((j + 1 for j, name in enumerate(names) if name.strip()), default=width)
     for number, row in numbered:
         if row == names:
@@ -97,6 +111,7 @@ def _fitted(numbered: Iterable[tuple[int, Row]], names: list[str], width: int) -
                     "in quotes. Or set the separator and the header row."
                 )
             row = [*row[:width], *[""] * (width - len(row))]
+        kept.append(number)
         yield row
 
 

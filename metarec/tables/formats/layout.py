@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from statistics import median_high
 
 import numpy as np
@@ -30,12 +31,11 @@ class Top:
 
     def __init__(self, rows: list[Row]) -> None:
         self._fills = [filled(row) for row in rows]
-        texts = pd.DataFrame(rows).fillna("")
-        texts = texts.loc[:, (texts != "").any()]
+        texts = np.array(list(filter(any, zip_longest(*rows, fillvalue=""))), dtype=object).T
         if texts.shape[1] > _MOST_COLUMNS_EXAMINED:  # the ends hold the names and the label
             half = _MOST_COLUMNS_EXAMINED // 2
-            texts = pd.concat([texts.iloc[:, :half], texts.iloc[:, -half:]], axis="columns")
-        flat = pd.Series(texts.to_numpy().ravel(), dtype="str").str.strip()
+            texts = np.hstack([texts[:, :half], texts[:, -half:]])
+        flat = pd.Series(texts.ravel(), dtype="str").str.strip()
         numbers = NumberTexts.of(flat)
         figures = numbers.fits["."] | numbers.fits[","] | look_like_dates(flat)
         self._texts = flat.to_numpy().reshape(texts.shape)
@@ -72,14 +72,18 @@ class Top:
             [len(set(column)) <= len(column) / 2 for column in self._texts[i + 1 :].T]
         )
         categories = self._words[i] & repetitive
-        steps = np.diff(self._values[i, self._figures[i]])
-        in_series = bool((steps > 0).all() or (steps < 0).all())  # 2019, 2020, ... or wavelengths
+        figures = self._values[i, self._figures[i]]
+        steps = np.diff(figures)
         if categories.any():
-            new_words = (~recurs[categories]).mean() > 0.5
-            return bool(new_words and (in_series or len(steps) < 2 or np.isnan(steps).any()))
-        if not self._figures[i].any():
-            return True
-        return bool(len(steps) >= 2 and (steps == 1).all() and not recurs.all())
+            # Numbers can be names too: 2019, 2020, ..., or a run of wavelengths, or dates.
+            in_series = (steps > 0).all() or (steps < 0).all()
+            like_names = np.isnan(figures).any() or (
+                in_series and (len(steps) > 1 or (figures % 1 == 0).all())
+            )
+            return bool(like_names and (~recurs[categories]).mean() > 0.5)
+        return bool(
+            len(figures) == 0 or (len(steps) >= 2 and (steps == 1).all() and not recurs.all())
+        )
 
     def is_units(self, i: int) -> bool:
         """Tell whether the row under the header has only words, such as kg, above the numbers."""

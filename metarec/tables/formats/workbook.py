@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -38,7 +39,7 @@ def read_workbook(content: bytes, *, sheet: str | None, header_row: int | None) 
             for name in ([sheet] if sheet else visible or names)
         )
         chosen = max(sheets, key=lambda s: (s.height > MIN_ROWS, s.height * s.width))
-        cells, header_row, findings = find_table(_rows(chosen), header_row)
+        reading = find_table(_rows(chosen), header_row, "spreadsheet")
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:
@@ -50,12 +51,13 @@ def read_workbook(content: bytes, *, sheet: str | None, header_row: int | None) 
             "not a spreadsheet. Open it in your spreadsheet program, and save it again as xlsx or "
             "CSV."
         ) from error
+    findings = reading.findings
     if sheet is None and len(visible) > 1:
         message = f"Of the sheets {quote_all(visible)}, the largest was read: {quote(chosen.name)}."
         findings += (
             Finding("several_sheets", "info", (), message, "You can choose another sheet."),
         )
-    return Reading(cells, "spreadsheet", findings, header_row, sheet=chosen.name, sheets=names)
+    return replace(reading, findings=findings, sheet=chosen.name, sheets=names)
 
 
 _DAMAGE = (
