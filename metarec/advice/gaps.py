@@ -8,6 +8,7 @@ from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import Ridge
 
 from metarec.advice.forest import FamilyForest
 from metarec.advice.inputs import ANCHOR, squash, stretch
@@ -15,6 +16,26 @@ from metarec.advice.kernel import FamilyRidge
 
 LEARNERS = ("forest", "ridge")
 _LIMIT = 4  # standard deviations: further out, the models have seen nothing anyway
+
+
+def completed(scores: pd.DataFrame) -> pd.DataFrame:
+    """Estimate the scores that a table lacks from those that it has, so that it can still teach."""
+    filled = scores.copy()
+    for _, known in scores.notna().drop_duplicates().iterrows():
+        tables = (scores.notna() == known).all(axis=1)
+        level = scores.loc[:, known].median(axis=1)
+        gaps = squash(scores.sub(level, axis=0))
+        for key in scores.columns[~known]:
+            teachers = gaps[[*scores.columns[known], key]].dropna()
+            guess = np.zeros(tables.sum())
+            if len(teachers):
+                guess = (
+                    Ridge(10)
+                    .fit(teachers.drop(columns=key), teachers[key])
+                    .predict(gaps.loc[tables, known])
+                )
+            filled.loc[tables, key] = level[tables] + stretch(guess)
+    return filled
 
 
 class Standardiser:
@@ -73,9 +94,9 @@ class GapModel:
         self.standardised = Standardiser(inputs)
         self.X = self.standardised(inputs)
 
+        scores = completed(scores)
         level = scores.median(axis=1)
-        gaps = squash(scores.sub(level, axis=0))
-        Y = np.column_stack([gaps.fillna(gaps.median()), squash(level - inputs[ANCHOR])])
+        Y = np.column_stack([squash(scores.sub(level, axis=0)), squash(level - inputs[ANCHOR])])
         self._learners: list[FamilyForest | FamilyRidge] = []
         if "forest" in learners:
             self._learners.append(FamilyForest(self.X, Y, self.families))

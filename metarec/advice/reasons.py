@@ -43,8 +43,9 @@ def reasons(
     if len(found) < _MOST_REASONS:
         stored = model.scores[~np.isin(gaps.families, list(without))]
         found.append(
-            f"{name} came within a point of the best on {near_best(stored)[classifier].mean():.0%} "
-            "of the stored tables, and every prediction starts from such records."
+            f"{name} came within a point of the best on "
+            f"{near_best(stored)[classifier][stored[classifier].notna()].mean():.0%} of the stored "
+            "tables, and every prediction starts from such records."
         )
     if len(found) < 2:
         found.append("No single trait of your table, and no quick trial, speaks much more for it.")
@@ -79,6 +80,8 @@ def similar_tables(
     gaps = model.gaps
     distances = gaps.ridge.distances(gaps.standardised(inputs), gaps.X)[0]
     tables = pd.DataFrame({"family": gaps.families, "distance": distances}, model.scores.index)
+    whole = model.scores.notna().all(axis=1)  # elsewhere the real winner may not have been run
+    tables = tables[whole] if whole.mean() > 0.5 else tables
     nearest = tables[~tables.family.isin(without)].sort_values("distance").drop_duplicates("family")
     scores = model.scores.loc[nearest.index[:_SIMILAR_TABLES]]
     return pd.DataFrame({"winner": scores.idxmax(axis=1), "score": scores.max(axis=1)})

@@ -28,7 +28,13 @@ class Uncertainty:
     ) -> None:
         clues, first = _clues(predicted, rows, novelty)
         errors = (actual - predicted.clip(0, 1)).to_numpy().ravel()
-        known = ~np.isnan(errors)
+        # Only a table with every score shows which came near the best.
+        whole = actual.notna().all(axis=1)
+        known = (
+            np.repeat(whole.to_numpy(), actual.shape[1])
+            if whole.mean() > 0.3
+            else ~np.isnan(errors)
+        )
         clues, first, errors = clues[known], first[known], errors[known]
         self._size = make_pipeline(StandardScaler(), Ridge()).fit(
             clues, np.log(np.abs(errors) + 0.001)

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from metarec.advice.gaps import LEARNERS, GapModel, Standardiser
+from metarec.advice.gaps import LEARNERS, GapModel, Standardiser, completed
 from metarec.advice.inputs import ANCHOR, model_inputs, squash
 from metarec.advice.model import Lessons, MetaModel
 from metarec.study.annealing import NeighbourScore, anneal, distinct
@@ -58,12 +58,8 @@ def _gaps(
 
 
 def _papers(lessons: Lessons, regressor: str) -> Ranker:
-    known = {key: column.dropna() for key, column in lessons.scores.items()}
-    keys = sorted(lessons.profiles)
-    models = {
-        key: fit_regressor(regressor, lessons.profiles.loc[y.index, keys], y)
-        for key, y in known.items()
-    }
+    keys, scores = sorted(lessons.profiles), completed(lessons.scores)
+    models = {key: fit_regressor(regressor, lessons.profiles[keys], y) for key, y in scores.items()}
     return lambda profiles, _: ranked(
         pd.DataFrame(
             {key: m.predict(profiles[keys].to_numpy()) for key, m in models.items()}, profiles.index
@@ -72,15 +68,15 @@ def _papers(lessons: Lessons, regressor: str) -> Ranker:
 
 
 def _best_fixed(lessons: Lessons) -> Ranker:
-    means = lessons.scores.dropna().mean()
+    means = completed(lessons.scores).mean()
     return lambda profiles, _: ranked(pd.DataFrame([means] * len(profiles), profiles.index))
 
 
 def annealed_inputs(lessons: Lessons, most: int | None = None) -> list[str]:
     """Drop the inputs that repeat another, and anneal among the rest."""
-    inputs, scores = lessons.inputs, lessons.scores
+    inputs, scores = lessons.inputs, completed(lessons.scores)
     X = Standardiser(inputs)(inputs)
-    gaps = squash(scores.sub(scores.median(axis=1), axis=0)).fillna(0).to_numpy()
+    gaps = squash(scores.sub(scores.median(axis=1), axis=0)).to_numpy()
     kept = distinct(X)
     score = NeighbourScore(X[:, kept], gaps, pd.factorize(lessons.families)[0])
     return list(inputs.columns[kept][anneal(score, kept.sum(), steps=ANNEALING_STEPS, most=most)])
@@ -97,7 +93,7 @@ def _lambdamart(lessons: Lessons) -> Ranker:
 
     queries = np.repeat(np.arange(len(lessons.scores)), len(classifiers))
     model = fit_lambdamart(
-        documents(lessons.inputs), grades_of(lessons.scores).to_numpy().ravel(), queries
+        documents(lessons.inputs), grades_of(completed(lessons.scores)).to_numpy().ravel(), queries
     )
 
     def rank(profiles: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from sklearn import datasets
 import metarec
 from metarec import CLASSIFIERS, InputError
 from metarec.advice.forest import FamilyForest
+from metarec.advice.gaps import completed
 from metarec.advice.kernel import FamilyRidge, _kernel
 from metarec.advice.recommendation import advise
 from metarec.classifiers.metrics import METRICS
@@ -94,6 +95,15 @@ def test_a_left_out_family_has_no_say():
     )
     assert ridge.predict(X[~rest], ["3"]) == pytest.approx(refitted)
     assert ridge.held_out[~rest] == pytest.approx(refitted)
+
+
+def test_a_missing_score_is_estimated_from_its_kin():
+    scores = pd.DataFrame(np.random.default_rng(0).normal(0.7, 0.05, (300, 3)), columns=list("abc"))
+    scores["twin"] = scores.a
+
+    filled = completed(scores.assign(twin=scores.twin[20:]))
+
+    assert list(filled.twin) == pytest.approx(list(scores.a), abs=0.02)
 
 
 def test_filters(loans):

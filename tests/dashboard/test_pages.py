@@ -100,7 +100,7 @@ def test_a_check_survives_a_change_of_page_but_not_of_task(open_app, loans, in_p
     widget(app.button, "Check these").click().run()
     go(app, "runtime")
     app.session_state.visit.work().jobs["check"].wait()
-    assert "Logistic regression is clearly better" in go(app, "check")
+    assert "of 120 unseen rows right" in go(app, "check")
 
     app.session_state.visit.leave_out = ["income"]
 
