@@ -8,11 +8,9 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from metarec.classifiers.candidates import find_candidate
-from metarec.errors import InputError
-from metarec.tables.dataset import plain_text, split_dates, without_infinities
-from metarec.tables.kinds import kind_of, settle
-from metarec.tables.names import unique_names
-from metarec.wording import quote_all
+from metarec.tables.dataset import split_dates
+from metarec.tables.kinds import settle
+from metarec.tables.schema import Schema
 
 
 class Tidy(TransformerMixin, BaseEstimator):
@@ -21,20 +19,14 @@ class Tidy(TransformerMixin, BaseEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the columns' names and kinds."""
         read = settle(pd.DataFrame(X))
-        self.kinds_ = {str(name): kind_of(column) for name, column in read.table.items()}
-        self.day_first_ = read.day_first
-        self.n_features_in_ = len(self.kinds_)
+        self.schema_ = Schema.of(read.table, read.day_first)
+        self.n_features_in_ = read.table.shape[1]
         return self
 
     def transform(self, X: Any) -> pd.DataFrame:
         """Return numbers and categories, with dates split into numbers."""
         check_is_fitted(self)
-        table = pd.DataFrame(X)
-        table = table.set_axis(unique_names(table.columns)[0], axis="columns")
-        if missing := [name for name in self.kinds_ if name not in table]:
-            raise InputError(f"The table lacks {quote_all(missing)}, which the classifier needs.")
-        table = settle(table[list(self.kinds_)], self.kinds_, usual_day_first=self.day_first_).table
-        return split_dates(without_infinities(plain_text(table))[0])
+        return split_dates(self.schema_.conform(pd.DataFrame(X))[0])
 
 
 def make_classifier(key: str) -> Pipeline:

@@ -88,8 +88,7 @@ def stratified_sample(rows: np.ndarray, sizes: np.ndarray, most: int) -> np.ndar
     if len(rows) <= most:
         return rows
     taken = np.maximum(sizes * most // len(rows), np.minimum(sizes, FOLDS))
-    taken[0] += most - taken.sum()
-    taken[0] = np.clip(taken[0], 1, sizes[0])
+    taken[0] = np.clip(taken[0] + most - taken.sum(), 0.9 * taken[0], sizes[0])
     starts = sizes.cumsum() - sizes
     return np.concatenate([rows[start : start + n] for start, n in zip(starts, taken, strict=True)])
 

@@ -75,6 +75,11 @@ def gaps_among_numbers(texts: pd.Series) -> pd.Series:
     return texts.str.lower().isin(_GAPS | _LIKELY_GAPS | _GAPS_AMONG_NUMBERS | {""})
 
 
+def may_be_gaps(texts: pd.Series) -> pd.Series:
+    """Mark the spellings that mean 'no value' unless they are known to be a category."""
+    return texts.str.lower().isin(_GAPS | _LIKELY_GAPS)
+
+
 def gaps_among_words(texts: pd.Series) -> pd.Series:
     """Mark the spellings that mean 'no value' in a column of categories.
 

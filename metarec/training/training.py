@@ -11,6 +11,7 @@ from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.record import Candidate
 from metarec.errors import InputError
 from metarec.tables.dataset import Dataset
+from metarec.tables.schema import Schema
 from metarec.training import model_file
 from metarec.training.checking import BUDGET_SECONDS, check
 from metarec.training.final_fit import fit_pipeline
@@ -19,8 +20,6 @@ from metarec.training.job import FitFailedError, Job
 from metarec.training.model import Model
 from metarec.training.results import Check
 from metarec.training.tuning import Tuning, tune
-
-_MOST_CATEGORIES_KEPT = 1_000
 
 
 @dataclass(frozen=True)
@@ -81,23 +80,12 @@ def start_training(checked: Check, key: str, tune_seconds: float, budget: float)
 def fit_model(candidate: Candidate, dataset: Dataset) -> Model:
     """Fit on every row, and note what a later table must look like."""
     pipeline = fit_pipeline(candidate, dataset)
-    columns = {
-        name: dataset.columns[name] for name, parts in dataset.feature_names.items() if parts
-    }
-    return Model(
-        pipeline=pipeline,
-        classifier=candidate.key,
-        settings=dict(candidate.settings),
-        target=dataset.target,
-        columns=dict(columns),
-        categories={
-            name: list(dataset.features[name].value_counts().index[:_MOST_CATEGORIES_KEPT])
-            for name, kind in columns.items()
-            if kind == "categorical"
-        },
-        day_first=dataset.day_first,
-        requirements=model_file.requirements(pipeline),
+    needed = [name for name, parts in dataset.feature_names.items() if parts]
+    schema, pins = (
+        Schema.of(dataset.source[needed], dataset.day_first),
+        model_file.requirements(pipeline),
     )
+    return Model(pipeline, schema, candidate.key, dict(candidate.settings), dataset.target, pins)
 
 
 def _run(checked: Check, candidate: Candidate, tune_seconds: float, job: Job[Trained]) -> Trained:

@@ -123,6 +123,15 @@ def test_no_row_is_dropped_and_trouble_is_named(table):
         model.predict(rough.rename(columns={"income": "incme"}))
 
 
+def test_a_rows_answer_does_not_depend_on_its_company(table):
+    regions = table.assign(
+        town=table.town.map({"Zürich": "NA", "Genève": "EU", "Bern, BE": "APAC"})
+    )
+    model, north = fitted(regions, "logistic"), regions.town == "NA"
+
+    assert model.predict(regions[north]).equals(model.predict(regions)[north])
+
+
 def test_a_class_of_one_row_still_gets_probabilities(table):
     model = fitted(table.assign(outcome=["rare", *table.outcome[1:]]), "svm")
 
@@ -207,5 +216,5 @@ def test_recommended_classifier_in_a_pipeline_and_on_a_raw_table(table):
         > 0.6
     )
     model = RecommendedClassifier().fit(table.assign(outcome=y.str.upper()), y)
-    assert "outcome" not in model.model_.columns
+    assert "outcome" not in model.model_.schema.kinds
     assert model.classifier_ == model.ranking_.classifier[0]

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache, partial
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -15,15 +16,24 @@ from metarec.tables.findings import Finding
 from metarec.tables.formats.grid import find_table
 from metarec.tables.formats.layout import Row
 from metarec.tables.formats.result import Reading
-from metarec.tables.limits import MAX_SHEET_CELLS, MAX_UNPACKED_MEGABYTES, MIN_ROWS
+from metarec.tables.limits import MAX_SHEET_CELLS, MAX_UNPACKED_MEGABYTES
 from metarec.wording import quote, quote_all, suggest
 
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]+)"[^>/]*>')
 _DIMENSION = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]{1,3})([0-9]+)"')
 
 
 def read_workbook(content: bytes, *, sheet: str | None, header_row: int | None) -> Reading:
-    """Read one sheet: the one that is named, or else the largest visible one."""
+    """Read one sheet: the one that is named, or else the first that holds a table."""
     try:
         if content.startswith(b"PK"):
             _check_unpacked_size(content)
@@ -34,11 +44,7 @@ def read_workbook(content: bytes, *, sheet: str | None, header_row: int | None) 
                 f"The workbook has no sheet {quote(sheet)}. {suggest(str(sheet), names)}"
             )
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = (
-            book.get_sheet_by_name(name, load_merged_cells=False)
-            for name in ([sheet] if sheet else visible or names)
-        )
-        chosen = max(sheets, key=lambda s: (s.height > MIN_ROWS, s.height * s.width))
+        chosen = _first_substantial(book, [sheet] if sheet else visible or list(names))
         reading = find_table(_rows(chosen), header_row, "spreadsheet")
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
@@ -53,22 +59,18 @@ def read_workbook(content: bytes, *, sheet: str | None, header_row: int | None) 
         ) from error
     findings = reading.findings
     if sheet is None and len(visible) > 1:
-        message = f"Of the sheets {quote_all(visible)}, the largest was read: {quote(chosen.name)}."
+        message = f"Of the sheets {quote_all(visible)}, only {quote(chosen.name)} was read."
         findings += (
             Finding("several_sheets", "info", (), message, "You can choose another sheet."),
         )
     return replace(reading, findings=findings, sheet=chosen.name, sheets=names)
 
 
-_DAMAGE = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    OSError,
-    RuntimeError,
-    ValueError,
-)
+def _first_substantial(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+    """Pass over a cover or a list of notes: a sheet under a quarter the size of the largest."""
+    load = lru_cache(maxsize=1)(partial(book.get_sheet_by_name, load_merged_cells=False))
+    sizes = {name: load(name).height * load(name).width for name in names}
+    return load(next(name for name in names if 4 * sizes[name] >= max(sizes.values())))
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
