@@ -38,7 +38,11 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("--overwrite", action="store_true", help="replace a file that exists")
 
     build = command("build", "build or extend a meta-base from a folder of tables")
-    build.add_argument("folder", type=Path, metavar="FOLDER")
+    build.add_argument("folder", type=Path, nargs="?", metavar="FOLDER")
+    build.add_argument(
+        "--openml", type=int, nargs="+", default=[], metavar="ID", help="also fetch these"
+    )
+    build.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     build.add_argument(
         "--out", type=Path, default="metabase", metavar="DIR", help="default: metabase"
     )

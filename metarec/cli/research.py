@@ -14,6 +14,8 @@ def build(options: Namespace) -> None:
         built = build_metabase(
             options.folder,
             options.out,
+            openml=options.openml,
+            scheduler=options.scheduler,
             target=options.target,
             only=options.only,
             jobs=options.jobs,

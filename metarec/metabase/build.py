@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from importlib.metadata import packages_distributions, version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 from filelock import FileLock, Timeout
@@ -15,8 +16,10 @@ from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.errors import InputError
 from metarec.features.registry import DEFINITIONS_VERSION, META_FEATURES
 from metarec.features.trials import TRIALS_VERSION
+from metarec.metabase.cluster import ClusterRunner
 from metarec.metabase.folder import credits, table_files
 from metarec.metabase.journal import Journal, Record
+from metarec.metabase.openml import fetch
 from metarec.metabase.runner import LocalRunner, Task
 from metarec.metabase.store import HEADER, MetaBase
 from metarec.metabase.tasks import PROFILE, READ, TRIALS
@@ -42,12 +45,14 @@ class Build:
 
 
 def build(
-    folder: str | Path,
+    folder: str | Path | None,
     out: str | Path,
     *,
+    openml: Collection[int] = (),
     target: str | None = None,
     only: Collection[str] = (),
     jobs: int | None = None,
+    scheduler: str | None = None,
     time_limit: float = TIME_LIMIT_SECONDS,
     retry_failed: bool = False,
     fresh_rows: bool = False,
@@ -58,31 +63,42 @@ def build(
     Parameters
     ----------
     out : the meta-base's folder. What it already holds is kept, and not computed again.
-    target : the column to predict in every table. By default ``target``, or else the last.
+    openml : ids of tables to fetch from OpenML, with or without a folder.
+    target : the column to predict in the folder's tables. By default ``target``, or else the last.
     only : keys of classifiers, ``"profile"`` or ``"trials"``, to run just those.
     jobs : worker processes. By default one for each core.
+    scheduler : the address of a Dask scheduler, to run the tasks on its cluster instead.
     time_limit : seconds allowed for one classifier, or the profile, on one table.
     retry_failed : run again the tasks that failed or ran out of time before.
     fresh_rows : measure and fit on two thirds of each table, and score once on the rest. Such
         results are for judging advice, not for giving it.
     report : called with the progress after each task.
     """
-    folder, out = Path(folder), Path(out)
-    files, wanted = table_files(folder), _wanted_tasks(only)
-    credit = credits(folder, list(files))
+    if folder is None and not openml:
+        raise InputError("Give a folder of tables, or ids of tables on OpenML.")
     if (jobs is not None and jobs < 1) or not time_limit > 0:
         raise InputError("The number of jobs and the time limit must be above zero.")
+    out, wanted = Path(out), _wanted_tasks(only)
+    files = {} if folder is None else table_files(Path(folder))
+    credit = {} if folder is None else credits(Path(folder), list(files))
+    runner = (
+        ClusterRunner(scheduler, time_limit)
+        if scheduler
+        else LocalRunner(jobs or cpu_count(), time_limit)
+    )
 
-    with _locked(out), closing(LocalRunner(jobs or cpu_count(), time_limit)) as runner:
+    with closing(runner), _locked(out), TemporaryDirectory() as scratch:
         journal = Journal(out)
         base = journal.fold_into(_started(out, fresh_rows))
 
+        fetched, their_credit, unfetched = fetch(openml, Path(scratch))
         reads = [Task(name, path, target, fresh_rows, READ) for name, path in files.items()]
+        reads += [Task(name, path, None, fresh_rows, READ) for name, path in fetched.items()]
         found: dict[str, Record] = {}
         for task, result in runner.run(reads):
             found[task.dataset] = result
             report(Progress("Reading tables", len(found), len(reads), len(found) / len(reads)))
-        base = _take_stock(base, found, credit, journal)
+        base = _take_stock(base, found | unfetched, credit | their_credit, journal)
 
         readable = [task for task in reads if "failure" not in found[task.dataset]]
         tasks = sorted(_missing(base, readable, wanted, retry_failed), key=lambda task: task.effort)

@@ -8,9 +8,11 @@ from queue import SimpleQueue
 
 from metarec.errors import InputError
 from metarec.metabase.journal import Record
-from metarec.metabase.tasks import TableFile, run_task
+from metarec.metabase.tasks import READ, TableFile, get_ready, run_task
 from metarec.tables.reading import read_bytes
 from metarec.worker import Worker, WorkerStoppedError
+
+_READY_SECONDS = 900
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,30 @@ class Task:
     stamp: str = ""
     effort: float = 1.0
     keys: tuple[str, ...] = ()
+
+    def file(self) -> TableFile | Record:
+        """Return the table's content, or the failure to read it."""
+        try:
+            return TableFile(self.path.name, read_bytes(self.path), self.target, self.fresh_rows)
+        except InputError as error:
+            return {"failure": str(error)}
+
+
+def run_in(worker: Worker, task: Task, file: TableFile | Record, seconds: float) -> Record:
+    """Run a task. Starting, compiling and reading count neither as its time nor to its limit."""
+    if not isinstance(file, TableFile):
+        return file
+    try:
+        worker.call(get_ready, file, task.name, seconds=_READY_SECONDS)
+        return worker.call(
+            run_task,
+            file,
+            task.name,
+            task.keys,
+            seconds=_READY_SECONDS if task.name == READ else seconds,
+        )
+    except WorkerStoppedError as error:
+        return {"failure": str(error)}
 
 
 class LocalRunner:
@@ -53,9 +79,6 @@ class LocalRunner:
     def _run_one(self, task: Task) -> Record:
         worker = self._idle.get()
         try:
-            file = TableFile(task.path.name, read_bytes(task.path), task.target, task.fresh_rows)
-            return worker.call(run_task, file, task.name, task.keys, seconds=self._time_limit)
-        except (InputError, WorkerStoppedError) as error:
-            return {"failure": str(error)}
+            return run_in(worker, task, task.file(), self._time_limit)
         finally:
             self._idle.put(worker)

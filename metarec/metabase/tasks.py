@@ -2,6 +2,7 @@
 
 import io
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -42,6 +43,14 @@ def _prepared(file: TableFile) -> Dataset:
     return prepare(table, file.target or ("target" if "target" in table else table.columns[-1]))
 
 
+def get_ready(file: TableFile, task: str) -> None:
+    """Do ahead what no task should be charged for. Whatever fails here fails again in the task."""
+    with suppress(Exception):
+        _prepared(file)
+        if task != READ:
+            _warm_up(task)
+
+
 def run_task(file: TableFile, task: str, keys: tuple[str, ...]) -> Record:
     """Read, profile (the measures in ``keys``), run trials or score. A failure is a result."""
     try:
@@ -50,7 +59,6 @@ def run_task(file: TableFile, task: str, keys: tuple[str, ...]) -> Record:
         seen = dataset.take(splits[0][0]) if splits else dataset
         if task == READ:
             return _describe(seen)
-        _warm_up(task)
         if task == PROFILE:
             return _profile(seen, keys)
         if task == TRIALS:

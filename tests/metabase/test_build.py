@@ -21,28 +21,15 @@ QUICK = ["profile", "knn"]
 
 
 @pytest.fixture
-def folder(tmp_path, make_loans):
-    (folder := tmp_path / "tables").mkdir()
-    make_loans(60, 1).to_csv(folder / "007.csv", index=False)
-    make_loans(80, 2).to_excel(folder / "NA.xlsx", index=False)
-    return folder
+def calls(monkeypatch, in_process):
+    """List the tasks that measure or score."""
+    calls, run_task = [], runner.run_task
 
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "base"
-
-
-@pytest.fixture
-def calls(monkeypatch):
-    """Run tasks in this process, which is quicker, and list those that measure or score."""
-    calls = []
-
-    def call(_, function, file, task, keys, seconds):
+    def spy(file, task, keys):
         calls.extend([(file.name, task, keys)] * (task != "read"))
-        return function(file, task, keys)
+        return run_task(file, task, keys)
 
-    monkeypatch.setattr(runner.Worker, "call", call)
+    monkeypatch.setattr(runner, "run_task", spy)
     return calls
 
 
@@ -104,10 +91,10 @@ def test_a_manifest_gives_family_and_credit(folder, out, calls):
 def test_failures_are_stored_with_their_reasons_and_not_repeated(folder, out, monkeypatch):
     (folder / "broken.csv").write_text("a,b\n1,x\n")
 
-    def call(_, function, file, task, keys, seconds):
+    def call(_, function, file, task, *keys, seconds):
         if task == "svm":
             raise WorkerStoppedError("it ran past the time limit")
-        return function(file, task, keys)
+        return function(file, task, *keys)
 
     monkeypatch.setattr(runner.Worker, "call", call)
     failures = (
