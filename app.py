@@ -7,7 +7,8 @@ from metarec.dashboard import ui
 
 def main() -> None:
     """Draw the page that the visitor asked for."""
-    st.set_page_config(page_title="metarec", page_icon=":material/explore:", layout="centered")
+    # A Material icon here would be fetched from Google by every visitor's browser.
+    st.set_page_config(page_title="metarec", page_icon="🧭", layout="centered")
     ui.start_warm_up()
     st.navigation(
         {
