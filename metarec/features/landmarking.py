@@ -29,7 +29,7 @@ def _held_out(bench: Workbench) -> list[np.ndarray]:
 
 def fold_trees(bench: Workbench) -> list[Tree]:
     """For each fold, the tree of the other rows. It says which columns matter there."""
-    return [grow(bench, ~test) for test in bench.shared(_held_out)]
+    return list(bench.map(partial(grow, bench), [~test for test in bench.shared(_held_out)]))
 
 
 def _on_one_column(

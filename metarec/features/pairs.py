@@ -2,7 +2,7 @@
 
 Rows are grouped by class. A block of rows takes one matrix product with the rows after it, and a
 compiled loop turns that into distances while it is still in the cache. No n x n matrix is made.
-Only the ranking of distances (Gamma, Tau, C-index) keeps one number for each pair.
+To rank the distances (Gamma, Tau, C-index), a small table's are sorted and a large one's tallied.
 """
 
 import threading
@@ -11,14 +11,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from metarec.compiled import compiled
-from metarec.features.ranking import Ranking, rank_distances
+from metarec.features.ranking import Ranking, Sorter
+from metarec.features.tally import Tally
 from metarec.features.workbench import Workbench, matrix
 
 NEIGHBOURS = 10
 _BLOCK_ROWS = 96
-_SINGLE_PRECISION_ROWS = 4_000  # above this, ranking in single precision moves Gamma by about 1e-7
+_MOST_SORTED_ROWS = 2_500
 _DISTANCE, _ROWS, _OTHERS = range(3)
-_LARGE_PASSES = threading.BoundedSemaphore(2)  # bounds the memory that many visitors can take
+_LARGE_SORTS = threading.BoundedSemaphore(2)  # bounds the memory that many visitors can take
 
 
 @dataclass(frozen=True)
@@ -45,22 +46,28 @@ def pair_totals(bench: Workbench) -> PairTotals:
 
 def pass_over_pairs(X: np.ndarray, y: np.ndarray, folds: np.ndarray, *, ranked: bool) -> PairTotals:
     """Visit every pair of rows once. ``y`` numbers the classes, and does not decrease."""
-    if len(X) <= _SINGLE_PRECISION_ROWS:
-        return _pass(X, y, folds, np.float64 if ranked else None)
-    with _LARGE_PASSES:
-        return _pass(X, y, folds, np.float32 if ranked else None)
-
-
-def _pass(X: np.ndarray, y: np.ndarray, folds: np.ndarray, kept_as: type | None) -> PairTotals:
-    n, sizes = len(X), np.bincount(y)
     # Shifting by a value of each column keeps whole numbers whole, and so their ties exact.
-    X = np.ascontiguousarray(X - np.sort(X[:: max(n // 50, 1)], axis=0)[min(n, 50) // 2])
-    norms, ends = np.einsum("ij,ij->i", X, X), sizes.cumsum()
-    n_within = int((sizes * (sizes - 1) // 2).sum())
-    distances = np.empty(n * (n - 1) // 2 if kept_as else 0, kept_as)
-    within, between = distances[:n_within], distances[n_within:]
+    shift = np.sort(X[:: max(len(X) // 50, 1)], axis=0)[min(len(X), 50) // 2]
+    X = np.subtract(X, shift, order="C")
+    norms = np.einsum("ij,ij->i", X, X)
+    if not ranked or len(X) <= _MOST_SORTED_ROWS:
+        return _pass(X, norms, y, folds, Sorter(np.bincount(y), np.float64) if ranked else None)
+    totals = _pass(X, norms, y, folds, Tally(2 * np.sqrt(norms.max())))
+    if totals.ranking is not None:
+        return totals
+    with _LARGE_SORTS:  # single precision halves the memory, and moves Gamma by about 1e-7
+        return _pass(X, norms, y, folds, Sorter(np.bincount(y), np.float32))
 
-    sums, reach = np.zeros((len(sizes), n)), np.full(n, np.inf)
+
+def _pass(
+    X: np.ndarray,
+    norms: np.ndarray,
+    y: np.ndarray,
+    folds: np.ndarray,
+    ranker: Sorter | Tally | None,
+) -> PairTotals:
+    n, sizes = len(X), np.bincount(y)
+    ends, sums, reach = sizes.cumsum(), np.zeros((len(sizes), n)), np.full(n, np.inf)
     neighbours, nearest = np.zeros((n, NEIGHBOURS + 1, 3)), np.zeros((n, 3))
     neighbours[:, :, _DISTANCE] = nearest[:, _DISTANCE] = np.inf
     buffer, longest_within, shortest_between = np.empty(_BLOCK_ROWS * n), 0.0, np.inf
@@ -70,24 +77,15 @@ def _pass(X: np.ndarray, y: np.ndarray, folds: np.ndarray, kept_as: type | None)
             block = buffer[: len(rows) * (n - top)].reshape(len(rows), -1)
             np.matmul(rows, X[top:].T, out=block)
             _visit(block, top, X, norms, y, ends, folds, sums, reach, neighbours, nearest)
-            if kept_as:
-                corner = block[np.triu_indices(len(rows), 1)]
-                own, others = block[:, len(rows) : end - top], block[:, end - top :]
-                within, between = _append(_append(within, corner), own), _append(between, others)
-                longest_within = max(longest_within, corner.max(initial=0), own.max(initial=0))
-                shortest_between = min(shortest_between, others.min(initial=np.inf))
+            if ranker:
+                ranker.add(block, end - top)
+                corner, own = np.triu(block[:, : len(rows)], 1), block[:, len(rows) : end - top]
+                longest_within = max(longest_within, corner.max(), own.max(initial=0))
+                shortest_between = min(shortest_between, block[:, end - top :].min(initial=np.inf))
 
-    ranking = None
-    if kept_as:
-        within, between = distances[:n_within], distances[n_within:]
-        ranking = rank_distances(within, between, longest_within, shortest_between)
+    ranking = ranker.ranking(longest_within, shortest_between) if ranker else None
     agrees = 1 - nearest[:, _OTHERS] / np.maximum(nearest[:, _ROWS], 1)
     return PairTotals(sums, _connectivity(neighbours), agrees, ranking)
-
-
-def _append(free: np.ndarray, values: np.ndarray) -> np.ndarray:
-    free[: values.size].reshape(values.shape)[...] = values
-    return free[values.size :]
 
 
 @compiled

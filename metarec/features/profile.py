@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
+from metarec.features.pairs import pair_totals
 from metarec.features.registry import GROUPS, META_FEATURES, MetaFeature
 from metarec.features.trials import Trials
 from metarec.features.workbench import MAX_PAIRED_COLUMNS, NotApplicableError, Workbench
@@ -100,14 +102,12 @@ def measure_bench(
         except NotApplicableError as reason:
             undefined[feature.key] = str(reason)
 
-    if threads > 1:  # the pass over pairs of rows costs about as much as all the rest
-        with ThreadPoolExecutor(1) as pool:
-            indices = pool.map(take, [f for f in features if f.group == "clustering"])
-            for feature in sorted(features, key=lambda f: f.key.startswith("one_nn")):
-                if feature.group != "clustering":
-                    take(feature)
-            list(indices)
-    else:
+    with ExitStack() as stack:
+        if threads > 1:  # the compiled steps run beside the rest, which needs the interpreter
+            pool = stack.enter_context(ThreadPoolExecutor(threads))
+            bench.map = pool.map
+            if bench.wants_pairs:
+                pool.submit(bench.shared, pair_totals)
         for feature in features:
             take(feature)
     return pd.Series(values, dtype=float), {

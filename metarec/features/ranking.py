@@ -31,24 +31,42 @@ class Ranking:
     longest: float
 
 
-def rank_distances(
-    within: np.ndarray, between: np.ndarray, longest_within: float, shortest_between: float
-) -> Ranking:
-    """Sort both arrays in place, and compare them."""
-    within.sort()
-    between.sort()
-    shorter, not_longer = _count_below(within, between)
-    return Ranking(
-        n_within=len(within),
-        n_between=len(between),
-        concordant=len(within) * len(between) - not_longer,
-        discordant=shorter,
-        above_least=_gain_by_swapping(within, between),
-        below_most=_gain_by_swapping(between, within),
-        longest_within=longest_within,
-        shortest_between=shortest_between,
-        longest=max(longest_within, float(between[-1])),
-    )
+class Sorter:
+    """Keeps one number for each pair of rows, given the classes' sizes."""
+
+    def __init__(self, sizes: np.ndarray, dtype: type) -> None:
+        n_within, n = int((sizes * (sizes - 1) // 2).sum()), int(sizes.sum())
+        self._within = self._free_within = np.empty(n_within, dtype)
+        self._between = self._free_between = np.empty(n * (n - 1) // 2 - n_within, dtype)
+
+    def add(self, block: np.ndarray, own: int) -> None:
+        """Take each row's distances right of the diagonal. The first ``own`` share its class."""
+        for part in (block[np.triu_indices(len(block), 1)], block[:, len(block) : own]):
+            self._free_within = _append(self._free_within, part)
+        self._free_between = _append(self._free_between, block[:, own:])
+
+    def ranking(self, longest_within: float, shortest_between: float) -> Ranking:
+        """Sort both kinds of distance, and compare them."""
+        within, between = self._within, self._between
+        within.sort()
+        between.sort()
+        shorter, not_longer = _count_below(within, between)
+        return Ranking(
+            n_within=len(within),
+            n_between=len(between),
+            concordant=len(within) * len(between) - not_longer,
+            discordant=shorter,
+            above_least=_gain_by_swapping(within, between),
+            below_most=_gain_by_swapping(between, within),
+            longest_within=longest_within,
+            shortest_between=shortest_between,
+            longest=max(longest_within, float(between[-1])),
+        )
+
+
+def _append(free: np.ndarray, values: np.ndarray) -> np.ndarray:
+    free[: values.size].reshape(values.shape)[...] = values
+    return free[values.size :]
 
 
 def _gain_by_swapping(kept: np.ndarray, offered: np.ndarray) -> float:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 import numpy as np
@@ -34,6 +34,7 @@ class Workbench:
     class_sizes : rows in each class, commonest first.
     rows, y, folds : the sample for the costly measures, grouped by class; its classes and folds.
     wants_pairs : whether any measure will ask for more than the nearest row.
+    map : runs costly, independent steps: one after another, or on several threads.
     """
 
     def __init__(
@@ -52,6 +53,7 @@ class Workbench:
         self.folds = np.arange(len(self.rows)) % FOLDS if folds is None else folds
         self.standardise = standardise
         self.wants_pairs = True
+        self.map: Callable[..., Iterator[Any]] = map
         self._results: dict[Callable[..., Any], Any] = {}
         self._locks: dict[Callable[..., Any], threading.Lock] = defaultdict(threading.Lock)
 

@@ -198,7 +198,7 @@ def _named(wanted: Collection[str], names: list[str]) -> set[str]:
 
 
 def _varies(column: pd.Series) -> bool:
-    return bool(column.nunique(dropna=False) > 1)
+    return bool(column.iloc[:2].nunique(dropna=False) > 1 or column.nunique(dropna=False) > 1)
 
 
 def without_infinities(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Finding]]:

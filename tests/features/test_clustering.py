@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
-from scipy.stats import mannwhitneyu
 from sklearn import datasets
 from sklearn.metrics import silhouette_samples
 from sklearn.preprocessing import scale
@@ -75,14 +74,30 @@ def test_ties_on_small_grids_agree_with_brute_force(seed, rows, values):
     assert found["gamma"] == pytest.approx(signs.sum() / np.abs(signs).sum())
 
 
-def test_a_table_of_many_blocks_ranked_in_single_precision():
-    X, y = datasets.make_classification(4_100, 8, n_informative=4, n_classes=3, random_state=0)
+LARGE = {
+    "smooth": lambda X: X,
+    "few whole numbers": np.round,
+    "many whole numbers": lambda X: np.round(100 * X),
+    "half the rows tied": lambda X: np.vstack([np.sign(X[:1_300]), X[1_300:]]),
+    "one far outlier": lambda X: np.vstack([X[1:], X[:1] * 1e9]),
+}
+
+
+@pytest.mark.parametrize("shape", LARGE)
+def test_a_table_too_large_to_sort_agrees_with_sorting(shape):
+    X, y = datasets.make_classification(2_600, 8, n_informative=4, n_classes=3, random_state=0)
+    X = LARGE[shape](X)
     distances, same = pdist(X), pdist(y[:, None]) == 0
-    longer = mannwhitneyu(distances[~same], distances[same]).statistic
+    within, between, ordered = np.sort(distances[same]), distances[~same], np.sort(distances)
+    between.sort()
+    longer = (len(between) - np.searchsorted(between, within, side="right")).sum()
+    shorter = np.searchsorted(between, within).sum()
+    least, most = ordered[: len(within)].sum(), ordered[-len(within) :].sum()
 
     found = clustering_indices(X, y)
 
-    assert found["gamma"] == pytest.approx(2 * longer / same.sum() / (~same).sum() - 1, abs=1e-6)
+    assert found["gamma"] == pytest.approx((longer - shorter) / (longer + shorter), abs=2e-7)
+    assert found["c_index"] == pytest.approx((within.sum() - least) / (most - least), abs=2e-7)
     assert found["sil"] == pytest.approx(
         pd.Series(silhouette_samples(X, y)).groupby(y).mean().mean()
     )
