@@ -31,6 +31,7 @@ def main() -> None:
                     "pages/importance.py", title="Meta-feature importance", icon=":material/sort:"
                 ),
                 st.Page("pages/runtime.py", title="Runtime cost", icon=":material/timer:"),
+                st.Page("pages/dataset_map.py", title="Dataset map", icon=":material/map:"),
             ],
         }
     ).run()

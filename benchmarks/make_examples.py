@@ -39,5 +39,8 @@ tables = {
     .assign(vote=voters.vote.map({0: "Clinton", 1: "Dole"})),
     "digits": digits.data.assign(digit=digits.target),
 }
+# The one made-up column: what an export that includes a later step looks like.
+tables["leak"] = tables["tumours"].filter(regex="^mean |diagnosis")
+tables["leak"].insert(0, "letter sent", tumours.target.map({0: "referral", 1: "all clear"}))
 for name, table in tables.items():
     table.to_csv(Path(sys.argv[1], f"{name}.csv"), index=False, float_format="%g")

@@ -16,8 +16,11 @@ if TYPE_CHECKING:
     from metarec.features.clustering import clustering_indices as clustering_indices
     from metarec.features.profile import profile as profile
     from metarec.features.registry import META_FEATURES as META_FEATURES
+    from metarec.groups.finding import find_groups as find_groups
+    from metarec.groups.icnbcf import ICNBCF as ICNBCF
     from metarec.tables.dataset import prepare as prepare
     from metarec.tables.reading import read_table as read_table
+    from metarec.text.chains import LexicalChains as LexicalChains
     from metarec.training.checking import check as check
     from metarec.training.estimator import RecommendedClassifier as RecommendedClassifier
     from metarec.training.folds import Splitting as Splitting
@@ -26,11 +29,14 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "CLASSIFIERS": "classifiers.candidates",
+    "ICNBCF": "groups.icnbcf",
+    "LexicalChains": "text.chains",
     "META_FEATURES": "features.registry",
     "RecommendedClassifier": "training.estimator",
     "Splitting": "training.folds",
     "check": "training.checking",
     "clustering_indices": "features.clustering",
+    "find_groups": "groups.finding",
     "load_model": "training.model",
     "make_classifier": "classifiers.raw",
     "prepare": "tables.dataset",

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from metarec.advice import placement
-from metarec.dashboard import ui
+from metarec.dashboard import groups_section, ui
 from metarec.dashboard.charts import your_table
 from metarec.dashboard.visit import advising_base
 from metarec.escaping import for_markdown
@@ -11,7 +11,7 @@ from metarec.features.registry import GROUPS
 from metarec.wording import figure
 
 st.title("Your table's profile", anchor=False)
-_, profile = ui.require_profile()
+visit, profile = ui.require_profile()
 base, counts = advising_base(), profile.dataset.class_counts
 
 ui.lead(profile.dataset.summary)
@@ -28,6 +28,9 @@ st.subheader(f"Beside {len(base.datasets)} stored tables", anchor=False)
 traits = placement.traits(profile, base)
 st.markdown("\n".join(f"- {sentence}" for sentence in traits.sentence))
 ui.chart(your_table.traits(traits), traits, "traits")
+
+st.subheader("Do the rows fall into groups?", anchor=False)
+groups = st.container()
 
 st.subheader("Every measure", anchor=False)
 measures = placement.placed(profile, base)
@@ -53,3 +56,6 @@ for group in GROUPS.values():
                 )
             )
 ui.download(measures, "meta-features", "Download all the measures")
+
+with groups:  # last, because it takes a moment
+    groups_section.draw(visit)

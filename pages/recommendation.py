@@ -42,7 +42,11 @@ with finding:
     with ui.refusals(), st.spinner(ui.ADVISING):
         advice = visit.recommendation()
     best = advice.ranking.iloc[0]
-    ui.lead(f"Start with: {name_of(best.classifier)}")
+    has_text = bool(advice.profile.dataset.texts)
+    if has_text:
+        ui.lead("Your table has free text, so check before you choose.")
+        ui.next_step("Check the likeliest on your table", "pages/check.py")
+    ui.lead(f"{'A first guess' if has_text else 'Start with'}: {name_of(best.classifier)}")
     st.write(CLASSIFIERS[best.classifier].description)
     if advice.tied:
         rivals = (
@@ -67,7 +71,8 @@ with finding:
     )
     if best.expected < advice.baseline + 0.02:
         st.warning("By this score, no classifier is expected to do much better than guessing.")
-    ui.next_step("Check the top three on your table", "pages/check.py")
+    if not has_text:
+        ui.next_step("Check the top three on your table", "pages/check.py")
 
 ui.chart(your_table.ranking(advice), advice.ranking, "ranking")
 st.caption(
@@ -79,7 +84,7 @@ ui.findings(advice.findings)
 st.subheader(f"Why {name_of(best.classifier)}?", anchor=False)
 st.markdown("\n".join(f"- {for_markdown(reason)}" for reason in advice.reasons))
 st.write("The most similar stored tables, and what won on them:")
-st.dataframe(tables.similar(advice), hide_index=True)
+st.dataframe(tables.similar(advice.similar), hide_index=True)
 
 st.subheader("All the classifiers", anchor=False)
 ui.text_table(tables.ranking(advice))

@@ -100,3 +100,15 @@ def test_a_refusal_is_one_message_and_status_2(run, command, cause):
 
     assert (status, out, error.count("\n")) == (2, "", 1)
     assert cause in error
+
+
+def test_groups_gives_each_row_a_number_with_or_without_a_target(run):
+    alone, compared = (
+        strict(run(f"groups loans.csv --json {flags}")[1])
+        for flags in ("--leave-out outcome --method icnbcf", "--target outcome --method icnbcf")
+    )
+
+    assert len(alone["groups"]) == 120
+    assert alone["groups"] == compared["groups"]
+    assert alone["agreement"] is None
+    assert "Group 1: " in run("groups loans.csv --target outcome")[1]

@@ -7,9 +7,8 @@ import pytest
 import metarec
 from metarec import CLASSIFIERS, META_FEATURES
 from metarec.examples import examples
-from metarec.features.registry import DEFINITIONS_VERSION
-from metarec.features.trials import TRIALS_VERSION
 from metarec.metabase.store import MetaBase
+from metarec.metabase.tasks import RECIPES
 from metarec.study.evidence import Evidence
 from metarec.study.parts import contest_parts, paper_parts
 
@@ -25,12 +24,12 @@ def test_every_table_has_every_result(base):
     assert set(base.profiles) == set(META_FEATURES)
     assert base.profiles.isna().sum().sum() == len(base.undefined)
     assert len(base.scores) == 595 * len(CLASSIFIERS) * 10
-    assert len(base.trials) == len(base.costs.dropna()) == 595
+    assert len(base.trials) == len(base.groups) == len(base.costs.dropna()) == 595
 
 
 def test_no_setting_has_changed_since(base):
     recipes = {key: candidate.stamp for key, candidate in CLASSIFIERS.items()}
-    recipes |= {"profile": str(DEFINITIONS_VERSION), "trials": str(TRIALS_VERSION)}
+    recipes |= {task: str(version) for task, version in RECIPES.items()}
     runs = base.runs[base.runs.task != "read"]
 
     assert set(zip(runs.task, runs.stamp.str.split("-").str[1], strict=True)) == set(
@@ -62,4 +61,4 @@ def test_the_data_is_small_and_holds_no_pickle(root):
     files = [path for path in (root / "data").rglob("[!.]*") if path.is_file()]
 
     assert sum(path.stat().st_size for path in files) < 15e6
-    assert {path.suffix for path in files} <= {".csv", ".parquet", ".json", ".toml", ".md"}
+    assert {path.suffix for path in files} <= {".csv", ".parquet", ".json", ".toml", ".md", ""}

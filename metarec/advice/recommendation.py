@@ -13,10 +13,10 @@ from metarec.advice.uncertainty import POINT
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.metrics import blind_score, check_metric
 from metarec.errors import InputError
-from metarec.features.profile import Profile, profile
+from metarec.features.profile import Profile, profile_of
 from metarec.metabase.recognition import recognise
 from metarec.metabase.store import MetaBase, open_metabase
-from metarec.tables.dataset import Dataset
+from metarec.tables.dataset import Dataset, prepare
 from metarec.tables.findings import Finding
 from metarec.wording import join, quote
 
@@ -24,6 +24,8 @@ TIE = POINT / 2
 """Expected scores closer than this are called a tie."""
 _FAR = 1.5  # times the largest stored size, or that much below the smallest
 _UNEVEN = 3  # the commonest class has this many rows for each of the rarest
+_TOP = 3
+_FOR_TEXT = "logistic"
 _COLUMNS = ["classifier", "expected", "low", "high", "chance", "seconds"]
 
 
@@ -58,6 +60,12 @@ class Recommendation:
         return [str(finding) for finding in self.findings]
 
     @property
+    def to_check(self) -> list[str]:
+        """The top three. Free text adds the usual choice for it, since advice is weak there."""
+        keys = list(self.ranking.classifier[:_TOP])
+        return list(dict.fromkeys(keys + [_FOR_TEXT] * bool(self.profile.dataset.texts)))
+
+    @property
     def tied(self) -> list[str]:
         """The runners-up that are expected to come within half a point of the first."""
         rest = self.ranking.iloc[1:]
@@ -76,6 +84,7 @@ def recommend(
     kinds: Mapping[str, str] | None = None,
     leave_out: Collection[str] = (),
     keep: Collection[str] = (),
+    text_as: str = "tfidf",
 ) -> Recommendation:
     """Rank the classifiers for a table, from its profile and a few quick trial fits.
 
@@ -86,12 +95,13 @@ def recommend(
     explainable : keep only those whose answers a person can follow.
     metabase : the folder of a meta-base that you built, to advise from instead of the shipped one.
     with_shipped : advise from both.
+    text_as : ``"tfidf"`` or ``"chains"``: how a later check or model represents free text.
     table, target, kinds, leave_out, keep : as for `profile`.
     """
     check_metric(metric)
     base = open_metabase(metabase, with_shipped=with_shipped)
-    measured = profile(table, target, kinds=kinds, leave_out=leave_out, keep=keep)
-    return advise(measured, base, metric, fast=fast, explainable=explainable)
+    dataset = prepare(table, target, kinds=kinds, leave_out=leave_out, keep=keep, text_as=text_as)
+    return advise(profile_of(dataset), base, metric, fast=fast, explainable=explainable)
 
 
 def advise(
@@ -106,7 +116,7 @@ def advise(
     )
     beyond = _sizes_beyond(dataset, base)
 
-    ranking = model.rank(inputs, families, outside=bool(beyond))
+    ranking = model.rank(inputs, families, outside=bool(beyond or dataset.texts))
     seconds = model.timing.predict(*inputs[["nr_inst", "encoded_columns", "nr_class"]].iloc[0])
     ranking["seconds"] = ranking.classifier.map(seconds)
     if explainable:
@@ -151,7 +161,11 @@ def _about_advice(
     dataset: Dataset, metric: str, same: list[str], beyond: list[str], unusual: bool
 ) -> list[Finding]:
     findings = []
-    if beyond or unusual:
+    if dataset.texts:
+        message = "The stored tables have almost no free text, so this ranking is a rough guess."
+        advice = "Run the check first, and go by its scores."
+        findings.append(Finding("few_text_tables", "warning", (*dataset.texts,), message, advice))
+    elif beyond or unusual:
         message = "This table is unlike any that metarec learnt from"
         message += f": it lies far outside them, with {join(beyond)}." if beyond else "."
         advice = "The ranges are wider for that. Check the first few on your table."

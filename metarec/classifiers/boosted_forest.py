@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 from xgboost import XGBClassifier
@@ -47,6 +48,11 @@ class BoostedForest(ClassifierMixin, BaseEstimator):
         self.max_depth = max_depth
         self.random_state = random_state
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
     def booster(self, n_columns: int) -> XGBClassifier:
         """Return the unfitted XGBoost model that this is, for a table of so many columns."""
         tried = self.columns_per_split or round(n_columns**0.5)
@@ -66,7 +72,7 @@ class BoostedForest(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Grow the forests."""
-        X, y = validate_data(self, X, y)
+        X, y = validate_data(self, X, y, accept_sparse="csr")
         check_classification_targets(y)
         self.classes_, classes = np.unique(y, return_inverse=True)
         self.booster_ = self.booster(X.shape[1]).fit(X, classes)
@@ -75,7 +81,9 @@ class BoostedForest(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return each class's probability."""
         check_is_fitted(self)
-        found = self.booster_.predict_proba(validate_data(self, X, reset=False))
+        found = self.booster_.predict_proba(
+            validate_data(self, X, reset=False, accept_sparse="csr")
+        )
         return np.asarray(found[:, : len(self.classes_)], dtype=float)
 
     def predict(self, X: Any) -> np.ndarray:

@@ -13,6 +13,18 @@ from metarec.errors import InputError
 from metarec.tables.dataset import MAX_CATEGORIES
 from metarec.wording import quote, suggest
 
+KINS = {
+    "tree": "Single tree",
+    "neighbours": "Nearest neighbours",
+    "network": "Neural network",
+    "forest": "Forest",
+    "support_vectors": "Support vectors",
+    "boosting": "Boosted trees",
+    "linear": "Logistic regression",
+    "other": "Other",
+}
+"""The plain name of each kind of method."""
+
 _FOREST_SPACE: dict[str, list[Any]] = {
     "max_features": ["sqrt", 0.1, 0.33, 0.7],
     "min_samples_leaf": [1, 3, 10],

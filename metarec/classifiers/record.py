@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import Any
 
+from sklearn.base import BaseEstimator
 from sklearn.ensemble import VotingClassifier
 from sklearn.pipeline import Pipeline
 
 from metarec.classifiers.encoding import encoder
 from metarec.errors import InputError
+from metarec.tables.dataset import Dataset
 
 
 class UnavailableError(InputError):
@@ -68,11 +70,15 @@ class Candidate:
         """Return the same candidate with some settings changed."""
         return replace(self, settings={**self.settings, **settings})
 
-    def pipeline(self) -> Pipeline:
-        """Return an unfitted pipeline for the features of a prepared `Dataset`."""
-        encode = encoder() if self.encoded else "passthrough"
-        classify = load_estimator(self.estimator)(**self.settings)
+    def classifier(self) -> BaseEstimator:
+        """Return the unfitted estimator."""
+        classifier = load_estimator(self.estimator)(**self.settings)
         if self.needs_numbered_classes:
             # A vote of one numbers them, and keeps a saved model free of metarec's own classes.
-            classify = VotingClassifier([("booster", classify)], voting="soft")
-        return Pipeline([("encode", encode), ("classify", classify)])
+            return VotingClassifier([("booster", classifier)], voting="soft")
+        return classifier
+
+    def pipeline(self, dataset: Dataset) -> Pipeline:
+        """Return an unfitted pipeline for a prepared table's features. It learns nothing yet."""
+        encode = encoder(dataset.features, dataset.texts, for_raw_classifier=not self.encoded)
+        return Pipeline([("encode", encode), ("classify", self.classifier())])

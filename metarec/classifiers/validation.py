@@ -76,7 +76,7 @@ class Tested:
 def fit_and_test(candidate: Candidate, dataset: Dataset, split: Split) -> Tested:
     """Fit on a split's training rows, and predict its test rows."""
     features, classes, (train, test) = dataset.features, dataset.classes, split
-    pipeline = candidate.pipeline()
+    pipeline = candidate.pipeline(dataset)
     started = time.process_time()
     model = fit(pipeline, features.iloc[train], classes[train])
     predicted, strength = predict(model, features.iloc[test], classes.max() + 1)

@@ -16,7 +16,7 @@ from metarec.errors import InputError
 from metarec.paths import ROOT
 
 _HOMES = {"profile": "advising", "recommend": "advising", "build": "research", "study": "research"}
-_HOMES |= dict.fromkeys(["check", "train", "predict"], "using")
+_HOMES |= dict.fromkeys(["check", "train", "predict"], "using") | {"groups": "grouping"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -37,6 +37,11 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("--out", type=Path, required=True, metavar="PREDICTIONS.csv")
     predict.add_argument("--overwrite", action="store_true", help="replace a file that exists")
 
+    groups = command("groups", "find the natural groups among a table's rows")
+    _table_options(groups, needs_target=False)
+    groups.add_argument("--method", choices=["kmeans", "icnbcf"], help="default: kmeans")
+    groups.add_argument("--threshold", type=float, help="for icnbcf (default: computed)")
+
     build = command("build", "build or extend a meta-base from a folder of tables")
     build.add_argument("folder", type=Path, nargs="?", metavar="FOLDER")
     build.add_argument(
@@ -51,7 +56,11 @@ def parser() -> argparse.ArgumentParser:
     )
     build.add_argument("--jobs", type=int, metavar="N", help="default: one for each core")
     build.add_argument(
-        "--only", nargs="+", default=[], metavar="TASK", help="classifiers' keys, profile or trials"
+        "--only",
+        nargs="+",
+        default=[],
+        metavar="TASK",
+        help="classifiers' keys, profile, trials or groups",
     )
     build.add_argument(
         "--time-limit",
@@ -112,6 +121,9 @@ def _check_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
         "--time", metavar="COLUMN", help="predict only later rows from earlier ones"
     )
     command.add_argument(
+        "--text-as", choices=["tfidf", "chains"], help="how to represent free text (default: tfidf)"
+    )
+    command.add_argument(
         "--budget", type=float, default=600, metavar="SECONDS", help="default: 600"
     )
     command.add_argument(
@@ -150,13 +162,20 @@ def _file_options(command: argparse.ArgumentParser) -> None:
         )
 
 
-def _table_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
+def _table_options(
+    command: argparse.ArgumentParser, *, needs_target: bool = True
+) -> argparse.ArgumentParser:
     _file_options(command)
-    command.add_argument("--target", required=True, metavar="COLUMN", help="the column to predict")
+    command.add_argument(
+        "--target",
+        required=needs_target,
+        metavar="COLUMN",
+        help="the column to predict" if needs_target else "labels to compare the groups with",
+    )
     command.add_argument("--json", action="store_true", help="print strict JSON")
     columns = command.add_argument_group("columns (each may be given many times)")
     for flag, kind, metavar, summary in (
-        ("--kind", _column_and_kind, "COLUMN=KIND", "numeric, categorical or date"),
+        ("--kind", _column_and_kind, "COLUMN=KIND", "numeric, categorical, date or text"),
         ("--leave-out", str, "COLUMN", "do not use this column"),
         (
             "--keep",

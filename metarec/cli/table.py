@@ -33,7 +33,8 @@ def reading_options(options: Namespace) -> dict[str, Any]:
 
 def preparing_options(options: Namespace) -> dict[str, Any]:
     """The arguments for `prepare`."""
-    return {**pick(options, "leave_out", "keep"), "kinds": dict(options.kind)}
+    text = {"text_as": options.text_as} if getattr(options, "text_as", None) else {}
+    return {**pick(options, "leave_out", "keep"), "kinds": dict(options.kind), **text}
 
 
 def dataset_for(options: Namespace) -> Dataset:

@@ -14,7 +14,7 @@ from metarec.dashboard.visit import Visit
 from metarec.errors import InputError
 from metarec.escaping import for_markdown
 from metarec.tables.kinds import kind_of
-from metarec.training.checking import TOP, start_check
+from metarec.training.checking import start_check
 from metarec.training.folds import Splitting, suggestions
 from metarec.training.job import Job
 from metarec.training.results import Check
@@ -25,7 +25,7 @@ MINUTES = [1, 2, 5, 10, 30]
 
 def controls(visit: Visit, advice: Recommendation) -> None:
     """Draw the choices, and the button that starts a check."""
-    dataset, top = advice.profile.dataset, list(advice.ranking.classifier[:TOP])
+    dataset, top = advice.profile.dataset, advice.to_check
     kept: dict[str, Any] = {"persist_state": "session"}
     task = f"{visit.id} {dataset.target} {visit.file_options}"
     keys = st.multiselect(

@@ -8,9 +8,11 @@ import pandas as pd
 import streamlit as st
 
 from metarec.dashboard.tables import KIND_NAMES
+from metarec.dashboard.ui import bound_to
 from metarec.dashboard.visit import Visit
 from metarec.errors import InputError
 from metarec.escaping import for_markdown
+from metarec.tables.dataset import TEXT_AS
 from metarec.tables.formats.delimited import SEPARATORS
 from metarec.tables.formats.result import Reading
 from metarec.tables.kinds import kind_of
@@ -119,9 +121,10 @@ def column_controls(visit: Visit) -> None:
         names = unique_names(visit.reading().cells.columns)[0]
     except InputError:
         return
-    aside = []
+    used_as = {}
     with suppress(InputError):
-        aside = [name for name, kind in visit.dataset().columns.items() if kind == "set_aside"]
+        used_as = visit.dataset().columns
+    aside = [name for name, kind in used_as.items() if kind == "set_aside"]
 
     def columns(label: str, choice: str, options: list[str], chosen: list[str]) -> None:
         key = f"{visit.id} {choice} {chosen} {visit.file_options}"
@@ -146,8 +149,17 @@ def column_controls(visit: Visit) -> None:
             list(dict.fromkeys(visit.keep + automatic)),
             visit.keep,
         )
+        if "text" in used_as.values():
+            st.selectbox(
+                "Learn from free text by its",
+                list(TEXT_AS),
+                list(TEXT_AS).index(visit.text_as),
+                TEXT_AS.__getitem__,
+                help="Weighted words did better on every table that we tried.",
+                **bound_to(visit, "text_as"),
+            )
     with right:
-        for kind in ("numeric", "categorical", "date"):
+        for kind in ("numeric", "categorical", "date", "text"):
             chosen = [name for name, given in visit.kinds.items() if given == kind]
             columns(f"Treat as {KIND_NAMES[kind]}", kind, names, chosen)
 

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from metarec.dashboard import ui
+from metarec.dashboard.charts import advice as advice_charts
 from metarec.dashboard.charts import study as charts
 from metarec.dashboard.charts.style import name_of
 from metarec.metabase.store import MetaBase
@@ -29,6 +30,7 @@ def draw(base: MetaBase, study: Study) -> None:
     _gains(study, scheme, origin)
     _errors(base, study, scheme, origin, tables)
     _claims(base, study, scheme)
+    _agreement(study.agreement)
 
 
 def _gains(study: Study, scheme: str, origin: str) -> None:
@@ -96,3 +98,13 @@ def _claims(base: MetaBase, study: Study, scheme: str) -> None:
         tests = study.tests[study.tests.scheme == scheme]
         st.dataframe(views.test_table(tests), hide_index=True)
         ui.download(tests, "tests", "Download these numbers")
+
+
+def _agreement(rows: pd.DataFrame) -> None:
+    st.subheader("What if the classes are not clusters?", anchor=False)
+    st.write(f"The paper leaves this open. {headlines.about_agreement(rows)}")
+    picks = rows[rows.question == "indices_pick"].set_index("subset")
+    chart = advice_charts.with_errors(
+        list(picks.index), picks.gain, picks.error, "Points gained from the clustering measures"
+    )
+    ui.chart(chart, rows, "agreement")

@@ -4,14 +4,16 @@ import pandas as pd
 
 from metarec.advice.recommendation import Recommendation
 from metarec.dashboard.charts.style import name_of
+from metarec.groups.finding import Groups
 from metarec.tables.dataset import Dataset
 from metarec.training.results import Check
-from metarec.wording import duration, quote_all
+from metarec.wording import count, duration, quote_all
 
 KIND_NAMES = {
     "numeric": "numbers",
     "categorical": "categories",
     "date": "dates",
+    "text": "free text",
     "set_aside": "not used",
 }
 
@@ -42,8 +44,20 @@ def ranking(advice: Recommendation) -> pd.DataFrame:
     )
 
 
-def similar(advice: Recommendation) -> pd.DataFrame:
-    """The most similar stored tables."""
+def groups(found: Groups) -> pd.DataFrame:
+    """Each natural group's size, classes and marks."""
+    return pd.DataFrame(
+        {
+            "Group": f"{row.group} ({count(row.rows, 'row')})",
+            "Its classes": row.classes,
+            "What marks it": "; ".join(row.marks) or "no single column",
+        }
+        for row in found.described.itertuples()
+    )
+
+
+def similar(stored: pd.DataFrame) -> pd.DataFrame:
+    """Some stored tables, and what won on them."""
     return pd.DataFrame(
         {
             "Table": row.dataset,
@@ -52,7 +66,7 @@ def similar(advice: Recommendation) -> pd.DataFrame:
             "Winner": name_of(row.winner),
             "Its score": f"{row.score:.1%}",
         }
-        for row in advice.similar.itertuples()
+        for row in stored.itertuples()
     )
 
 

@@ -13,6 +13,8 @@ import pandas as pd
 from metarec.advice.recommendation import Recommendation, advise
 from metarec.errors import InputError
 from metarec.features.profile import Profile, profile_of
+from metarec.groups.finding import Groups, find_groups
+from metarec.groups.methods import DEFAULT_METHOD
 from metarec.metabase.store import MetaBase, open_metabase
 from metarec.tables.dataset import Dataset, prepare
 from metarec.tables.formats.result import Reading
@@ -24,7 +26,7 @@ Result = TypeVar("Result")
 
 _FILE = ("file_options",)
 _TABLE = (*_FILE, "value_options", "kinds")
-_TASK = (*_TABLE, "chosen_target", "leave_out", "keep")
+_TASK = (*_TABLE, "chosen_target", "leave_out", "keep", "text_as")
 
 
 def advising_base() -> MetaBase:
@@ -66,6 +68,8 @@ class Visit:
     kinds: dict[str, str] = field(default_factory=dict)
     leave_out: list[str] = field(default_factory=list)
     keep: list[str] = field(default_factory=list)
+    text_as: str = "tfidf"
+    grouping: str = DEFAULT_METHOD
     metric: str = "accuracy"
     fast: bool = False
     explainable: bool = False
@@ -109,6 +113,20 @@ class Visit:
         dataset = self.dataset()
         return self._remember("profile", _TASK, lambda: profile_of(dataset))
 
+    def groups(self) -> Groups:
+        """The natural groups of the rows."""
+        table, target = self.table(), self.target()
+        columns: dict[str, Any] = {
+            "kinds": self.kinds,
+            "leave_out": self.leave_out,
+            "keep": self.keep,
+        }
+        return self._remember(
+            "groups",
+            (*_TASK, "grouping"),
+            lambda: find_groups(table, target, method=self.grouping, **columns),
+        )
+
     def recommendation(self) -> Recommendation:
         """The ranking for the chosen metric and filters."""
         profile, filters = self.profile(), {"fast": self.fast, "explainable": self.explainable}
@@ -126,7 +144,7 @@ class Visit:
     @property
     def preparing_options(self) -> dict[str, Any]:
         """The arguments for `prepare` that give this dataset."""
-        return {"kinds": self.kinds, "leave_out": self.leave_out, "keep": self.keep}
+        return {name: getattr(self, name) for name in ("kinds", "leave_out", "keep", "text_as")}
 
     def work(self) -> Work:
         """The check and the training. Both are dropped if the task or metric changes."""

@@ -34,7 +34,7 @@ class Ranking:
 class Sorter:
     """Keeps one number for each pair of rows, given the classes' sizes."""
 
-    def __init__(self, sizes: np.ndarray, dtype: type) -> None:
+    def __init__(self, sizes: np.ndarray, dtype: type[np.floating]) -> None:
         n_within, n = int((sizes * (sizes - 1) // 2).sum()), int(sizes.sum())
         self._within = self._free_within = np.empty(n_within, dtype)
         self._between = self._free_between = np.empty(n * (n - 1) // 2 - n_within, dtype)

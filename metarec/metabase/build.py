@@ -14,15 +14,14 @@ from joblib import cpu_count
 
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.errors import InputError
-from metarec.features.registry import DEFINITIONS_VERSION, META_FEATURES
-from metarec.features.trials import TRIALS_VERSION
+from metarec.features.registry import META_FEATURES
 from metarec.metabase.cluster import ClusterRunner
 from metarec.metabase.folder import credits, table_files
 from metarec.metabase.journal import Journal, Record
 from metarec.metabase.openml import fetch
 from metarec.metabase.runner import LocalRunner, Task
 from metarec.metabase.store import HEADER, MetaBase
-from metarec.metabase.tasks import PROFILE, READ, TRIALS
+from metarec.metabase.tasks import PROFILE, READ, RECIPES
 from metarec.progress import Progress, Report, silent
 from metarec.wording import quote, suggest
 
@@ -65,7 +64,7 @@ def build(
     out : the meta-base's folder. What it already holds is kept, and not computed again.
     openml : ids of tables to fetch from OpenML, with or without a folder.
     target : the column to predict in the folder's tables. By default ``target``, or else the last.
-    only : keys of classifiers, ``"profile"`` or ``"trials"``, to run just those.
+    only : keys of classifiers, ``"profile"``, ``"trials"`` or ``"groups"``, to run just those.
     jobs : worker processes. By default one for each core.
     scheduler : the address of a Dask scheduler, to run the tasks on its cluster instead.
     time_limit : seconds allowed for one classifier, or the profile, on one table.
@@ -120,7 +119,7 @@ def build(
 
 
 def _wanted_tasks(only: Collection[str]) -> list[str]:
-    known = [PROFILE, TRIALS, *CLASSIFIERS]
+    known = [*RECIPES, *CLASSIFIERS]
     for name in set(only) - set(known):
         raise InputError(f"There is no task {quote(name)}. {suggest(name, known)}")
     return [name for name in known if name in only or not only]
@@ -188,9 +187,7 @@ def _missing(
         about = base.tables.loc[table.dataset]
         effort = 3000 + about["rows"] * about["features"] ** 0.5  # fits the shipped costs roughly
         for name in wanted:
-            recipe = {PROFILE: DEFINITIONS_VERSION, TRIALS: TRIALS_VERSION}.get(
-                name
-            ) or CLASSIFIERS[name].stamp
+            recipe = RECIPES.get(name) or CLASSIFIERS[name].stamp
             task = replace(table, name=name, stamp=f"{about['digest']}-{recipe}", effort=effort)
             run = runs.get((table.dataset, name), {"stamp": None, "failure": None})
             failed = pd.notna(run["failure"])

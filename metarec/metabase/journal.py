@@ -17,7 +17,16 @@ Record = dict[str, Any]
 """``dataset``, ``task``, ``stamp``, perhaps ``failure``, and rows for any parts of the meta-base.
 """
 
-_RESULT_PARTS = ("datasets", "meta_features", "undefined", "scores", "costs", "trials", "sketches")
+_RESULT_PARTS = (
+    "datasets",
+    "meta_features",
+    "undefined",
+    "scores",
+    "costs",
+    "trials",
+    "groups",
+    "sketches",
+)
 
 
 class Journal:

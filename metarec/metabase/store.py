@@ -31,6 +31,7 @@ _PARTS = {
     "scores": ("scores.parquet", ["dataset", "classifier", "fold"], [*METRICS, "cpu_seconds"]),
     "costs": ("costs.csv", ["dataset"], ["standard_seconds", "clustering_seconds"]),
     "trials": ("trials.parquet", ["dataset"], []),
+    "groups": ("groups.csv", ["dataset"], ["groups", "agreement"]),
     "sketches": ("sketches.parquet", ["dataset", "column"], []),
     "runs": ("runs.parquet", ["dataset", "task"], ["stamp", "failure"]),
 }
@@ -48,6 +49,7 @@ class MetaBase:
     scores : the metrics and CPU seconds of each classifier on each fold.
     costs : CPU seconds of the standard and the clustering measures, and of the classic five.
     trials : the scores of the trial fits, and their CPU seconds.
+    groups : how many natural groups each table has, and how well they agree with its classes.
     sketches : a few numbers about each column, by which a table is recognised.
     runs : every finished task, what it was computed from, and why it failed if it did.
     versions : the releases of each library that computed any of this.
@@ -60,6 +62,7 @@ class MetaBase:
     scores: pd.DataFrame
     costs: pd.DataFrame
     trials: pd.DataFrame
+    groups: pd.DataFrame
     sketches: pd.DataFrame
     runs: pd.DataFrame
     versions: dict[str, list[str]] = field(default_factory=dict)

@@ -8,20 +8,24 @@ from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import adjusted_rand_score
 
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.validation import cross_validate, fit, fresh_split, predict
 from metarec.errors import InputError
 from metarec.features.profile import measure
-from metarec.features.registry import META_FEATURES
-from metarec.features.trials import Trials
+from metarec.features.registry import DEFINITIONS_VERSION, META_FEATURES
+from metarec.features.trials import TRIALS_VERSION, Trials
 from metarec.features.workbench import Workbench
+from metarec.groups.methods import DEFAULT_METHOD, GROUPING_VERSION, as_points, group_numbers
 from metarec.metabase.journal import Record
 from metarec.metabase.recognition import sketch
 from metarec.tables.dataset import Dataset, prepare
 from metarec.tables.reading import read_table
 
-READ, PROFILE, TRIALS = "read", "profile", "trials"
+READ, PROFILE, TRIALS, GROUPS = "read", "profile", "trials", "groups"
+RECIPES = {PROFILE: DEFINITIONS_VERSION, TRIALS: TRIALS_VERSION, GROUPS: GROUPING_VERSION}
+"""The tasks besides the classifiers, each with what changes when its results would."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +51,12 @@ def get_ready(file: TableFile, task: str) -> None:
     """Do ahead what no task should be charged for. Whatever fails here fails again in the task."""
     with suppress(Exception):
         _prepared(file)
-        if task != READ:
+        if task not in (READ, GROUPS):
             _warm_up(task)
 
 
 def run_task(file: TableFile, task: str, keys: tuple[str, ...]) -> Record:
-    """Read, profile (the measures in ``keys``), run trials or score. A failure is a result."""
+    """Read, profile (the ``keys``), run trials, group or score. A failure is a result."""
     try:
         dataset = _prepared(file)
         splits = [fresh_split(dataset.classes)] if file.fresh_rows else None
@@ -65,6 +69,10 @@ def run_task(file: TableFile, task: str, keys: tuple[str, ...]) -> Record:
             started = time.process_time()
             results = Trials(Workbench.of(seen)).results().to_dict()
             return {"trials": [results | {"cpu_seconds": time.process_time() - started}]}
+        if task == GROUPS:
+            numbers = group_numbers(*as_points(seen), DEFAULT_METHOD)
+            agreement = round(adjusted_rand_score(seen.classes, numbers), 6)
+            return {"groups": [{"groups": int(numbers.max()), "agreement": agreement}]}
         scores = cross_validate(CLASSIFIERS[task], dataset, splits).assign(classifier=task)
         return {"scores": scores.to_dict("records")}
     except InputError as error:
@@ -109,4 +117,4 @@ def _warm_up(task: str) -> None:
     elif task == TRIALS:
         Trials(Workbench.of(toy)).results()
     else:
-        predict(fit(CLASSIFIERS[task].pipeline(), toy.features, toy.classes), toy.features, 2)
+        predict(fit(CLASSIFIERS[task].pipeline(toy), toy.features, toy.classes), toy.features, 2)

@@ -19,7 +19,7 @@ from metarec.study.experiment import fit_regressor, ranked
 from metarec.study.ranking_quality import fit_lambdamart, grades_of
 from metarec.study.regressors import REGRESSORS
 
-SHIPPED, BEST_FIXED = "default", "best_fixed"
+SHIPPED, BEST_FIXED, WITH_AGREEMENT = "default", "best_fixed", "with_agreement"
 SUBSET_SIZES = (2, 4, 8, 16, 32)
 ANNEALING_STEPS = 800
 
@@ -49,7 +49,8 @@ def _gaps(
     lessons: Lessons, learners: tuple[str, ...] = LEARNERS, with_trials: bool = True
 ) -> Ranker:
     def inputs(profiles: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
-        return model_inputs(profiles, trials if with_trials else None, lessons.metric)
+        usual = model_inputs(profiles, trials if with_trials else None, lessons.metric)
+        return usual.join(profiles.filter(["agreement"]))  # only one part of the study adds it
 
     model = GapModel(
         inputs(lessons.profiles, lessons.trials), lessons.scores, lessons.families, learners
@@ -142,3 +143,4 @@ SMALL_DESIGNS = {
     f"annealed_{size}": Design(f"At most {size} inputs", partial(_few_inputs, most=size), 6)
     for size in SUBSET_SIZES
 }
+AGREEMENT_DESIGN = Design("With the agreement of groups and classes", _gaps)

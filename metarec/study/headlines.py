@@ -68,3 +68,26 @@ def about_cost(seconds: pd.DataFrame, measures: str) -> str:
         f"Measuring was quicker than trying the classifiers on {tables} tables "
         f"({cheaper / len(ratio):.0%}), typically {ratio.median():,.0f} times quicker."
     )
+
+
+def about_map(tables: pd.DataFrame) -> str:
+    """How often the same kind of classifier wins on neighbouring tables, beside chance."""
+    alike = (tables.kind == tables.nearest.map(tables.kind)).mean()
+    by_chance = (tables.kind.value_counts(normalize=True) ** 2).sum()
+    return (
+        f"A table and its nearest unrelated neighbour are won by the same kind of classifier "
+        f"{alike:.0%} of the time, against {by_chance:.0%} for two tables picked at random."
+    )
+
+
+def about_agreement(rows: pd.DataFrame) -> str:
+    """Whether the indices help more where groups match classes, and whether the match helps."""
+    picks = rows[rows.question == "indices_pick"]
+    least, most, own = picks.iloc[1], picks.iloc[-1], rows[rows.question == "as_input"].iloc[0]
+    more = most.gain - least.gain > 2 * (most.error**2 + least.error**2) ** 0.5
+    return (
+        f"The clustering measures {'help' if more else 'do not clearly help'} more where a table's "
+        "natural groups match its classes. Telling metarec how well they match "
+        f"{'improves' if own.gain > 2 * own.error else 'does not clearly improve'} its picks "
+        f"({own.gain:+.2f} ± {own.error:.2f} points)."
+    )

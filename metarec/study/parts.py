@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 
@@ -14,7 +14,15 @@ from metarec.advice.model import Lessons
 from metarec.classifiers.metrics import METRICS
 from metarec.metabase.store import MetaBase
 from metarec.study import experiment, importance
-from metarec.study.designs import BEST_FIXED, DESIGNS, SHIPPED, SMALL_DESIGNS, Design
+from metarec.study.designs import (
+    AGREEMENT_DESIGN,
+    BEST_FIXED,
+    DESIGNS,
+    SHIPPED,
+    SMALL_DESIGNS,
+    WITH_AGREEMENT,
+    Design,
+)
 from metarec.study.evidence import SCHEMES, Evidence, family_splits
 from metarec.study.methods import BASELINES, LEARNERS
 from metarec.study.regressors import REGRESSORS
@@ -115,6 +123,18 @@ def contest_parts(base: MetaBase, fresh: MetaBase) -> Iterator[Part]:
                     design.effort,
                     partial(_contest_part, method, design, lessons, fresh),
                 )
+    if len(base.groups):
+        lessons, agreement = (
+            Lessons.of(base, "accuracy"),
+            base.groups.set_index("dataset").agreement,
+        )
+        lessons = replace(lessons, profiles=lessons.profiles.join(agreement.astype(float)))
+        yield Part(
+            f"{WITH_AGREEMENT}/accuracy",
+            digest(METHOD_VERSION, lessons.digest),
+            AGREEMENT_DESIGN.effort,
+            partial(_contest_part, WITH_AGREEMENT, AGREEMENT_DESIGN, lessons, MetaBase.empty()),
+        )
 
 
 def _contest_part(

@@ -29,6 +29,8 @@ class Study:
     calibration: pd.DataFrame
     chosen_inputs: pd.DataFrame
     targets: pd.DataFrame
+    agreement: pd.DataFrame
+    atlas: pd.DataFrame
 
     @classmethod
     def load(cls, folder: Path) -> "Study":

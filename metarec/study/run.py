@@ -15,7 +15,8 @@ from metarec.metabase.store import HEADER, MetaBase
 from metarec.paths import DATA
 from metarec.progress import Progress, Report, silent
 from metarec.storage import read_frame, write_frame, write_json
-from metarec.study import contest, measures
+from metarec.study import atlas, contest, measures
+from metarec.study.agreement import by_agreement
 from metarec.study.claims import check_claims
 from metarec.study.evidence import Evidence
 from metarec.study.methods import BASELINES, LEARNERS
@@ -82,8 +83,12 @@ def run_study(
         )
         save(part.name, part.stamp, frames | {"predictions": kept.round(5)})
 
-    # The summaries take seconds, so they are always made, and written if they differ.
     redone = [part.name for part in stale]
+    if is_stale("atlas", stamp := digest(atlas.mapped_measures(base)), ("atlas",)):
+        save("atlas", stamp, {"atlas": atlas.lay_out(base)})
+        redone.append("atlas")
+
+    # The summaries take seconds, so they are always made, and written if they differ.
     stored = {name: read_frame(file_of(out, name)) for name in ("predictions", "importance")}
     summaries = _summarise_paper(evidence, base, **stored) | _summarise_contest(
         base, fresh, folder, stored["predictions"]
@@ -115,7 +120,8 @@ def _summarise_paper(
         for measure in (measures.nmse, measures.gains, measures.tests)
     }
     return frames | {
-        "claims": check_claims(evidence, base.costs, frames | {"importance": importance})
+        "claims": check_claims(evidence, base.costs, frames | {"importance": importance}),
+        "agreement": by_agreement(base, outcomes["family"], predictions),
     }
 
 

@@ -1,6 +1,7 @@
 """A table made ready for learning: usable columns, labelled rows, and what was found on the way."""
 
 import hashlib
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -17,9 +18,11 @@ from metarec.tables.limits import MIN_ROWS, check_shape
 from metarec.tables.names import find_column, unique_names
 from metarec.tables.repeats import row_keys, surplus_rows
 from metarec.tables.screening import screen
-from metarec.wording import count, quote, quote_all
+from metarec.wording import count, quote, quote_all, suggest
 
 MAX_CATEGORIES = 32
+TEXT_AS = {"tfidf": "Weighted words (tf-idf)", "chains": "Related nouns (lexical chains)"}
+_WORD = re.compile(r"[^\W_]")
 _LARGEST_NUMBER = 1e37  # trees work in single precision
 
 
@@ -29,13 +32,15 @@ class Dataset:
 
     Attributes
     ----------
-    features : numbers as ``float64`` and categories as ``str``. Dates are split into numbers.
+    features : numbers as ``float64`` and categories and free text as ``str``. Dates are split
+        into numbers.
     labels : each row's class, as text, named after the target.
     columns : the kind of each of the table's columns, apart from the target.
     findings : what is worth knowing about the table.
     surplus : marks the rows that repeat an earlier one too often to be chance.
     source : all the columns but the target as they were read, whether used or not.
     day_first : the order of day and month in the file, if it showed one.
+    text_as : how classifiers are given free text.
     """
 
     features: pd.DataFrame
@@ -45,6 +50,12 @@ class Dataset:
     surplus: np.ndarray
     source: pd.DataFrame
     day_first: bool | None
+    text_as: str
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """The columns of free text, each with the way in which classifiers are given it."""
+        return {name: self.text_as for name, kind in self.columns.items() if kind == "text"}
 
     @property
     def target(self) -> str:
@@ -119,59 +130,63 @@ class Dataset:
 
 def prepare(
     table: pd.DataFrame,
-    target: str,
+    target: str | None,
     *,
     kinds: Mapping[str, str] | None = None,
     leave_out: Collection[str] = (),
     keep: Collection[str] = (),
+    text_as: str = "tfidf",
 ) -> Dataset:
-    """Make a table ready for learning, or refuse it. `metarec.profile` explains the options."""
+    """Make a table ready for learning, or refuse it. `metarec.profile` explains the options.
+
+    Without a target, every row is kept, and all are in one class.
+    """
     if not isinstance(table, pd.DataFrame):
         raise InputError("The table must be a pandas DataFrame. Open a file with read_table.")
+    if text_as not in TEXT_AS:
+        raise InputError(f"Text cannot be given as {quote(text_as)}. {suggest(text_as, TEXT_AS)}")
     check_shape(*table.shape)
     names, _ = unique_names(table.columns)
-    target = find_column(target, names)
+    target = None if target is None else find_column(target, names)
     chosen = checked_kinds(kinds, names)
     aside = _named(leave_out, names) | {name for name in chosen if chosen[name] == "set_aside"}
     read = settle(table, chosen)
-    labels, about_labels = read_labels(
-        read.table[target], read.written.get(target, {}), declared=target in chosen
-    )
+    labels, about_labels = pd.Series("", read.table.index, name=""), list[Finding]()
+    if target is not None:
+        labels, about_labels = read_labels(
+            read.table[target], read.written.get(target, {}), declared=target in chosen
+        )
     findings = [f for f in read.findings if not f.columns or set(f.columns) - aside]
 
     settled = plain_text(read.table.loc[labels.index])
-    columns = settled.drop(columns=target)
+    columns = settled.drop(columns=[] if target is None else target)
     originals = ~pd.Series(row_keys(settled)).duplicated().to_numpy()
     candidates, about_infinities = without_infinities(columns.drop(columns=list(aside - {target})))
+    texts = [name for name in read.texts if name in candidates and _has_words(candidates[name])]
     classes = pd.factorize(labels, sort=True)[0]
     useless, about_columns = screen(
-        candidates, classes, originals, _named(keep, names) | set(chosen)
+        candidates.drop(columns=texts), classes, originals, _named(keep, names) | set(chosen)
     )
     findings += about_labels + about_columns + about_infinities
 
-    features = split_dates(candidates.drop(columns=list(useless)))
+    features = split_dates(candidates.drop(columns=list(useless))).fillna(dict.fromkeys(texts, ""))
     features = features.loc[:, [_varies(column) for _, column in features.items()]]
     if features.shape[1] == 0:
         raise InputError(
-            f"There is no usable column to predict {quote(target)} from. "
+            "There is no usable column"
+            + (". " if target is None else f" to predict {quote(target)} from. ")
             + "".join(f"{finding.message} " for finding in about_columns)
             + "Add columns that describe each row, or check the separator and the header row."
         )
     surplus = surplus_rows(features, classes)
     if (~surplus).sum() < MIN_ROWS:
         surplus[:] = False
-    findings += _about_features(features, surplus)
-    aside |= useless
-    column_kinds = {str(n): "set_aside" if n in aside else kind_of(c) for n, c in columns.items()}
-    return Dataset(
-        features,
-        labels,
-        column_kinds,
-        tuple(dict.fromkeys(findings)),
-        surplus,
-        columns,
-        read.day_first,
-    )
+    findings += _about_features(features, texts, surplus)
+    column_kinds: dict[str, Kind] = {str(name): kind_of(c) for name, c in columns.items()}
+    column_kinds.update(dict.fromkeys(texts, "text"))
+    column_kinds.update(dict.fromkeys((aside | useless) - {target}, "set_aside"))
+    found = tuple(dict.fromkeys(findings))
+    return Dataset(features, labels, column_kinds, found, surplus, columns, read.day_first, text_as)
 
 
 def plain_text(table: pd.DataFrame) -> pd.DataFrame:
@@ -201,6 +216,11 @@ def _varies(column: pd.Series) -> bool:
     return bool(column.iloc[:2].nunique(dropna=False) > 1 or column.nunique(dropna=False) > 1)
 
 
+def _has_words(column: pd.Series) -> bool:
+    """Whether some rows differ, and enough of them have a word for any fold to learn from."""
+    return _varies(column) and column.dropna().head(1_000).map(_WORD.search).count() > 1
+
+
 def without_infinities(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Finding]]:
     """Turn the infinities of a settled table into gaps, and say where they were."""
     infinite = table.select_dtypes("float").abs() > _LARGEST_NUMBER
@@ -215,9 +235,13 @@ def without_infinities(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Finding]
     return table, [Finding("infinite_values", "info", names, message, advice)]
 
 
-def _about_features(features: pd.DataFrame, surplus: np.ndarray) -> list[Finding]:
+def _about_features(features: pd.DataFrame, texts: list[str], surplus: np.ndarray) -> list[Finding]:
     findings = []
-    sizes = features.select_dtypes("str").nunique()
+    if texts:
+        message = f"Read as free text, so that its words help to predict: {quote_all(texts)}."
+        advice = "If it is written only once the answer is known, leave it out."
+        findings.append(Finding("free_text", "info", tuple(texts), message, advice))
+    sizes = features.drop(columns=texts).select_dtypes("str").nunique()
     if crowded := tuple(str(name) for name in sizes.index[sizes > MAX_CATEGORIES]):
         message = (
             f"Many different values in {quote_all(crowded)}: the commonest {MAX_CATEGORIES - 1} "

@@ -2,7 +2,7 @@
 
 Past this module a column is one of three things: ``float64``, ``datetime64`` or text, with NaN
 for its gaps. Text that was declared categorical is ``category``, so that codes such as 1, 2, 3 stay
-categories. Settling a settled table changes nothing.
+categories. Settling a settled table changes nothing. Which columns are free text is kept beside it.
 """
 
 import json
@@ -20,10 +20,11 @@ from metarec.tables.dates import DateTexts, look_like_dates
 from metarec.tables.findings import Finding
 from metarec.tables.names import find_column, unique_names
 from metarec.tables.numbers import NumberTexts, PlainNumbers, are_codes
+from metarec.tables.prose import is_prose
 from metarec.tables.variants import variants
 from metarec.wording import count, quote, quote_all, suggest
 
-Kind = Literal["numeric", "categorical", "date", "set_aside"]
+Kind = Literal["numeric", "categorical", "date", "text", "set_aside"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 # A few stray words ("error", "<5") do not turn a column of measurements into categories.
@@ -34,7 +35,7 @@ _ATTRIBUTE = "metarec"
 
 
 def kind_of(column: pd.Series) -> Kind:
-    """Name the kind of a settled column."""
+    """Name the kind of a settled column by its type, in which free text looks categorical."""
     if types.is_datetime64_any_dtype(column):
         return "date"
     return "numeric" if types.is_numeric_dtype(column) else "categorical"
@@ -57,20 +58,21 @@ class Settled:
 
     ``written`` has, for columns of a few numbers, the file's own spelling of each (``10%`` for
     ``0.1``), in case the column turns out to hold the labels. ``day_first`` is the order that
-    its dates were shown or said to have.
+    its dates were shown or said to have. ``texts`` names the columns of free text.
     """
 
     table: pd.DataFrame
     findings: list[Finding]
     written: dict[str, dict[str, str]]
     day_first: bool | None
+    texts: list[str]
 
     def remembering(self) -> pd.DataFrame:
         """Return the table with the rest attached, for `settle` to find again."""
         table = self.table.copy(deep=False)
         # As one string, because pandas copies the attributes for every column that it hands out.
         table.attrs[_ATTRIBUTE] = json.dumps(
-            [[astuple(f) for f in self.findings], self.written, self.day_first]
+            [[astuple(f) for f in self.findings], self.written, self.day_first, self.texts]
         )
         return table
 
@@ -84,7 +86,7 @@ class _Spelled:
     texts: pd.Series
     gaps: pd.Series
     reader: NumberTexts | DateTexts | None
-    declared: bool  # categorical by choice, however its values look
+    chosen: Kind | None
 
 
 def settle(
@@ -104,14 +106,17 @@ def settle(
     if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be a point or a comma, not {quote(decimal)}.")
     names, findings = unique_names(table.columns)
-    earlier, written, earlier_order = json.loads(table.attrs.get(_ATTRIBUTE, "[[], {}, null]"))
+    earlier, written, earlier_order, texts = json.loads(
+        table.attrs.get(_ATTRIBUTE, "[[], {}, null, []]")
+    )
     findings += [
         Finding(kind, severity, tuple(columns), message, advice)
         for kind, severity, columns, message, advice in earlier
         if set(columns) <= set(names)
     ]
     table = pd.DataFrame(table).set_axis(names, axis="columns").reset_index(drop=True)
-    chosen = checked_kinds(kinds, names)
+    still_text = [name for name in texts if name in names and table[name].dtype == "str"]
+    chosen = checked_kinds(dict.fromkeys(still_text, "text") | dict(kinds or {}), names)
     examined = {
         str(name): _examine(column, chosen.get(str(name))) for name, column in table.items()
     }
@@ -142,6 +147,7 @@ def settle(
         findings,
         written,
         earlier_order if day_first is None else day_first,
+        [name for name, c in examined.items() if isinstance(c, _Spelled) and c.chosen == "text"],
     )
 
 
@@ -170,9 +176,12 @@ def _examine(column: pd.Series, chosen: Kind | None) -> pd.Series | PlainNumbers
         reader = DateTexts.of(
             texts[~gaps].str.replace(r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3", regex=True)
         )
-    elif chosen != "categorical" and not gaps.all():
-        reader = _choose_reader(texts[~gaps], np.bincount(codes)[~gaps.to_numpy()])
-    return _Spelled(column, codes, texts, gaps, reader, declared=chosen == "categorical")
+    elif chosen in (None, "set_aside") and not gaps.all():
+        rows = np.bincount(codes)[~gaps.to_numpy()]
+        reader = _choose_reader(texts[~gaps], rows)
+        if reader is None and is_prose(texts[~gaps], rows.sum()):
+            chosen = "text"
+    return _Spelled(column, codes, texts, gaps, reader, chosen)
 
 
 def _choose_reader(texts: pd.Series, rows: np.ndarray) -> NumberTexts | DateTexts | None:
@@ -203,8 +212,10 @@ def _convert(
     reader, texts, name = spelled.reader, spelled.texts, str(spelled.column.name)
     if reader is None:
         words = texts.mask(cells.gaps_among_words(texts))
-        if spelled.declared:
+        if spelled.chosen == "categorical":
             return words.astype("category")
+        if spelled.chosen == "text":
+            return words
         sizes = pd.Series(np.bincount(spelled.codes, minlength=len(words))).groupby(words).sum()
         merged, found = variants(sizes, name, shortest=3)  # a and A may well be two codes
         findings += found

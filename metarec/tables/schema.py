@@ -1,6 +1,6 @@
 """Give new rows the columns, kinds and spellings of the table that a model learnt from."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
@@ -38,9 +38,12 @@ class Schema:
     day_first: bool | None
 
     @classmethod
-    def of(cls, table: pd.DataFrame, day_first: bool | None) -> "Schema":
-        """Describe a settled table."""
-        kinds: dict[str, str] = {str(name): kind_of(column) for name, column in table.items()}
+    def of(cls, table: pd.DataFrame, texts: Collection[str], day_first: bool | None) -> "Schema":
+        """Describe a settled table, in which ``texts`` are the columns of free text."""
+        kinds: dict[str, str] = {
+            str(name): "text" if name in texts else kind_of(column)
+            for name, column in table.items()
+        }
         words = [name for name, kind in kinds.items() if kind == "categorical"]
         return cls(
             kinds,
@@ -62,6 +65,7 @@ class Schema:
             **options,
         )
         table, findings = without_infinities(plain_text(read.table))
+        table = table.fillna(dict.fromkeys(read.texts, ""))
         for name, known in self.categories.items():
             table[name] = column = _respelled(as_text(given[name]), known)
             if len(unseen := column[column.notna() & ~column.isin(known)]):

@@ -36,7 +36,7 @@ _REASONS: dict[str, tuple[Severity, str, str]] = {
     "row_number": ("info", "Set aside as a numbering of the rows: {}.", _PUT_BACK),
     "identifier": (
         "info",
-        "Set aside as an identifier, or text that differs in almost every row: {}.",
+        "Set aside as an identifier or a name, which differs in almost every row: {}.",
         _PUT_BACK,
     ),
     "label_copy": (

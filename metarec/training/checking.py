@@ -18,7 +18,6 @@ from metarec.training.job import FitFailedError, Job
 from metarec.training.results import Check
 
 BUDGET_SECONDS = 600
-TOP = 3
 
 
 def check(
@@ -64,7 +63,7 @@ def start_check(
 ) -> Job[Check]:
     """Start a check in the background. The job's result grows as each classifier finishes."""
     if classifiers is None:
-        keys = list(advice.ranking.classifier[:TOP])
+        keys = advice.to_check
     else:
         keys = [classifiers] if isinstance(classifiers, str) else list(classifiers)
         keys = (

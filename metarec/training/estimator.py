@@ -39,7 +39,8 @@ class RecommendedClassifier(ClassifierMixin, BaseEstimator):
     Parameters
     ----------
     metric : as for `metarec.recommend`.
-    top : how many of the recommended to cross-validate before choosing. 1 trusts the advice.
+    top : how many of the recommended to cross-validate before choosing. 1 trusts the advice,
+        except on free text, where the first few are always tried.
     metabase, with_shipped : as for `metarec.recommend`.
 
     Attributes
@@ -95,8 +96,11 @@ class RecommendedClassifier(ClassifierMixin, BaseEstimator):
         self.classifier_, self.ranking_ = _FOR_TINY_TABLES, None
         if not tiny:
             base = open_metabase(self.metabase, with_shipped=self.with_shipped)
-            self.ranking_ = advise(profile_of(dataset), base, self.metric).ranking
-            keys, sample = list(self.ranking_.classifier[: self.top]), Splitting().sample(dataset)
+            advice = advise(profile_of(dataset), base, self.metric)
+            self.ranking_, sample = advice.ranking, Splitting().sample(dataset)
+            keys = list(self.ranking_.classifier[: self.top])
+            if dataset.texts:
+                keys = list(dict.fromkeys(keys + advice.to_check))
             if len(keys) > 1:
                 keys.sort(
                     key=lambda key: -cross_validate(CLASSIFIERS[key], sample)[self.metric].mean()

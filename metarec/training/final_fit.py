@@ -24,7 +24,7 @@ _CALIBRATION_FOLDS = 3
 
 def fit_pipeline(candidate: Candidate, dataset: Dataset) -> Pipeline:
     """Return a fitted pipeline from the table's own columns to labels and probabilities."""
-    encode, classify = (step for _, step in candidate.pipeline().steps)
+    encode, classify = (step for _, step in candidate.pipeline(dataset).steps)
     prepare = Pipeline([("tidy", _chain(_tidying(dataset))), ("encode", encode)])
     encoded = prepare.fit_transform(without_infinities(dataset.source)[0])
     labels = dataset.labels.to_numpy(object)
@@ -57,6 +57,7 @@ def _tidying(dataset: Dataset) -> list[Callable[[Any], Any]]:
         methodcaller("assign", **parts),
         itemgetter(list(features)),
         methodcaller("astype", {name: "str" if name in words else float for name in features}),
+        methodcaller("fillna", dict.fromkeys(dataset.texts, "")),
         methodcaller("replace", [np.inf, -np.inf], np.nan),
         methodcaller("replace", {name: spelled for name, spelled in truths.items() if spelled}),
     ]

@@ -28,7 +28,7 @@ def column_importance(
     for train, test in splits[::-1][:_MOST_FOLDS]:
         test = random.permutation(test)[: _TESTED_ROWS - tested]
         model, rows = (
-            fit(candidate.pipeline(), features.iloc[train], classes[train]),
+            fit(candidate.pipeline(dataset), features.iloc[train], classes[train]),
             features.iloc[test],
         )
         versions = [[], *(parts for _, parts in names for _ in range(_SHUFFLES))]

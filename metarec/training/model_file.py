@@ -26,7 +26,8 @@ _MUST_MATCH = ("scikit-learn",)  # it promises nothing about pickles of another 
 def requirements(pipeline: Pipeline) -> list[str]:
     """Pin the libraries that a fitted pipeline needs."""
     classify = pipeline[-1]
-    inner = [classify, *getattr(classify, "estimators_", [])[:1]]
+    encoders = [step for _, step, _ in getattr(pipeline["encode"], "transformers", [])]
+    inner = [classify, *getattr(classify, "estimators_", [])[:1], *encoders]
     modules = {
         "numpy",
         "pandas",

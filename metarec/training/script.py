@@ -7,13 +7,15 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
+from sklearn.compose import ColumnTransformer
+
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.tables.dataset import MAX_CATEGORIES
 from metarec.training.results import Check
 from metarec.training.tuning import Tuning
 
 _ENCODER_IMPORTS = """\
-from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 """
@@ -25,10 +27,11 @@ numbers = make_pipeline(
 categories = OneHotEncoder(
     max_categories={MAX_CATEGORIES}, handle_unknown="infrequent_if_exist", sparse_output=False
 )
+plain = X.drop(columns=list(data.texts))
 encoder = make_column_transformer(
-    (numbers, make_column_selector(dtype_include="number")),
-    (categories, make_column_selector(dtype_exclude="number")),
-)
+    (numbers, list(plain.select_dtypes("number"))),
+    (categories, list(plain.select_dtypes(exclude="number"))),
+{{texts}})
 """
 _SCRIPT = '''\
 """Reproduce the score that metarec found for {name}: {metric} {score:.4f}.
@@ -76,7 +79,8 @@ def script(
     tuned = tuning if tuning and tuning.settings else None
     candidate = CLASSIFIERS[key].tuned(tuned.settings if tuned else {})
     module, estimator = candidate.estimator.split(":")
-    imports = _ENCODER_IMPORTS * candidate.encoded + f"from {module} import {estimator}\n"
+    encoder_imports, encoder = _encoder(candidate.pipeline(checked.sample)["encode"])
+    imports = encoder_imports + f"from {module} import {estimator}\n"
     call = (
         f"{estimator}(\n"
         + "".join(f"    {name}={value!r},\n" for name, value in candidate.settings.items())
@@ -89,16 +93,29 @@ def script(
         name=candidate.name,
         metric=checked.metric,
         score=tuned.score if tuned else checked.fold_scores[key].mean(),
-        imports="".join(sorted(imports.splitlines(keepends=True))),
+        imports="".join(sorted(set(imports.splitlines(keepends=True)))),
         file=str(file),
         reading=_arguments(["path"], reading),
         splitting=_arguments([], vars(checked.splitting)),
         preparing=_arguments(["table", repr(checked.sample.target)], preparing),
-        encoder=_ENCODER * candidate.encoded,
-        encoder_name="encoder" if candidate.encoded else '"passthrough"',
+        encoder=encoder,
+        encoder_name="encoder" if encoder else '"passthrough"',
         estimator=call,
         splits="[splitting.held_back(data)]" if tuned else "splitting.folds(data)",
     )
+
+
+def _encoder(encoder: ColumnTransformer | str) -> tuple[str, str]:
+    """Return the imports and the code that make this encoder."""
+    if isinstance(encoder, str):
+        return "", ""
+    imports, texts = _ENCODER_IMPORTS, ""
+    for _, vectoriser, column in encoder.transformers[2:]:
+        imports += f"from {type(vectoriser).__module__} import {type(vectoriser).__name__}\n"
+        texts += f"    ({vectoriser!r}, {column!r}),\n"
+    if not encoder.sparse_threshold:
+        texts += "    sparse_threshold=0,\n"
+    return imports, _ENCODER.format(texts=texts)
 
 
 def _arguments(first: list[str], options: Mapping[str, Any]) -> str:

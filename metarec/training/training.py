@@ -82,7 +82,7 @@ def fit_model(candidate: Candidate, dataset: Dataset) -> Model:
     pipeline = fit_pipeline(candidate, dataset)
     needed = [name for name, parts in dataset.feature_names.items() if parts]
     schema, pins = (
-        Schema.of(dataset.source[needed], dataset.day_first),
+        Schema.of(dataset.source[needed], dataset.texts, dataset.day_first),
         model_file.requirements(pipeline),
     )
     return Model(pipeline, schema, candidate.key, dict(candidate.settings), dataset.target, pins)

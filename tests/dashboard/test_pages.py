@@ -13,6 +13,7 @@ PAGES = [
     "does_it_work",
     "importance",
     "runtime",
+    "dataset_map",
 ]
 
 
@@ -52,7 +53,7 @@ def test_every_page_leads_with_something_with_and_without_a_table(open_app, loan
     assert "#### " in text or "Predicting “outcome”" in text
 
 
-@pytest.mark.parametrize("page", PAGES[4:])
+@pytest.mark.parametrize("page", PAGES[4:-1])
 def test_every_filter_of_the_evidence_draws(open_app, page):
     app = open_app()
     before = go(app, page)
@@ -113,3 +114,24 @@ def test_two_visitors_see_only_their_own_tables(open_app, loans):
     assert "“outcome”" in go(first, "profile")
     assert "“label”, which has 2 classes, from 4 columns and 50 rows" in go(second, "profile")
     assert "visit" not in open_app().session_state
+
+
+def test_a_stored_table_appears_on_the_map_beside_itself(open_app):
+    app = open_app()
+    go(app, "dataset_map")
+
+    widget(app.button, "Tumours").click().run()
+    for colouring in ("group", "score"):
+        app.radio[0].set_value(colouring).run()
+
+    assert not app.exception
+    assert app.dataframe[0].value.Table[0] == "wdbc"
+
+
+def test_the_leak_in_the_example_is_caught(open_app):
+    app = open_app()
+
+    widget(app.button, "A leaked answer").click().run()
+
+    assert "copy of the column to predict" in app.warning[0].value
+    assert "letter sent" in app.warning[0].value

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import pdist
 
 from metarec import InputError
 from metarec.advice import forest
@@ -57,6 +58,7 @@ def made_up(folder, *, shuffled=False, tables=120):
                 | dict.fromkeys(METRICS, value)
                 for (name, key), value in accuracy.stack().items()
             ],
+            groups=[{"dataset": name, "groups": 2, "agreement": random.random()} for name in names],
             costs=[
                 {"dataset": name, "standard_seconds": 9.0, "clustering_seconds": 9.0}
                 for name in names
@@ -159,3 +161,26 @@ def test_too_few_families_are_refused(tmp_path):
 
     with pytest.raises(InputError, match="at least 20 families"):
         run_study(tmp_path)
+
+
+def test_an_agreement_that_is_noise_explains_nothing(planted):
+    rows = planted[2].agreement.set_index(["question", "subset"])
+    indices, own = rows.loc["indices_pick"], rows.loc["as_input", "All tables"]
+
+    assert list(indices.tables) == [120, 40, 40, 40]
+    assert (indices.gain > 3).all()
+    assert indices.gain.iloc[0] == pytest.approx(indices.gain.iloc[1:].mean(), abs=1e-4)
+    assert abs(own.gain) < 0.5
+
+
+def test_the_map_keeps_similar_tables_together(planted):
+    _, base, study = planted
+    places = study.atlas.set_index("dataset")
+    families = base.tables.family
+
+    to_nearest = np.linalg.norm(
+        places[["x", "y"]] - places.loc[places.nearest, ["x", "y"]].to_numpy(), axis=1
+    )
+
+    assert to_nearest.mean() < 0.4 * pdist(places[["x", "y"]]).mean()
+    assert (families[places.index].to_numpy() != families[places.nearest].to_numpy()).all()

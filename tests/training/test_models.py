@@ -196,7 +196,7 @@ def test_every_search_space_names_real_settings(key):
     changed = candidate.tuned({name: values[0] for name, values in candidate.space.items()})
 
     assert candidate.space
-    assert {name.split("__")[-1] for name in changed.pipeline().get_params()} >= set(
+    assert {name.split("__")[-1] for name in changed.classifier().get_params()} >= set(
         candidate.space
     )
 

@@ -10,7 +10,11 @@ from metarec.study.views import design_name
 
 def by_design(values: pd.Series, errors: pd.Series, title: str) -> go.Figure:
     """A dot and its standard error for each design, in the order given, with ours picked out."""
-    names = [*map(design_name, values.index)]
+    return with_errors([*map(design_name, values.index)], values, errors, title)
+
+
+def with_errors(names: list[str], values: pd.Series, errors: pd.Series, title: str) -> go.Figure:
+    """A dot and its standard error, in points, for each name."""
     chart = style.rows_figure(names, 30, title=title, rangemode="tozero").add_vline(
         0, line=style.DASHED
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import plotly.graph_objects as go
 
-from metarec.classifiers.candidates import CLASSIFIERS
+from metarec.classifiers.candidates import CLASSIFIERS, KINS
 from metarec.features.registry import GROUPS
 
 BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE = (
@@ -27,6 +27,7 @@ _KIN_COLOURS = {
     "linear": OLIVE,
 }
 CLASSIFIER_COLOURS = {key: _KIN_COLOURS.get(c.kin, GREY) for key, c in CLASSIFIERS.items()}
+KIND_COLOURS = {KINS[kin]: colour for kin, colour in _KIN_COLOURS.items()}
 GROUP_COLOURS = dict(zip(GROUPS, [GREY, ORANGE, PURPLE, GREEN, BLUE, VERMILION], strict=True))
 FEATURE_SET_COLOURS = {"standard": SKY, "all": VERMILION}
 DASHED = {"color": GREY, "dash": "dash", "width": 1.5}

@@ -1,0 +1,118 @@
+"""What people wait for: start-up, the first advice, and eight visitors at once. Needs Chromium.
+
+    python benchmarks/waiting.py
+
+A fresh install is imitated by empty caches. Each visitor's first pick is compared with the library's.
+"""
+
+import asyncio
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pandas as pd
+import psutil
+from playwright.async_api import async_playwright
+from sklearn.datasets import make_classification
+
+import metarec
+
+CHOOSING_SECONDS = 5
+SESSION_GRACE_SECONDS = 130  # Streamlit keeps a closed visit for two minutes, in case it returns
+
+
+@contextmanager
+def server(caches):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    flags = ["app", "--server.port", str(port), "--server.headless", "true"]
+    environment = {**os.environ, "NUMBA_CACHE_DIR": caches, "METAREC_CACHE": caches}
+    command = [sys.executable, "-m", "metarec", *flags]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
+        try:
+            while process.poll() is None:
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.05)
+            yield f"http://127.0.0.1:{port}", psutil.Process(process.pid)
+        finally:
+            process.kill()
+
+
+async def first_page(browser, address):
+    page = await browser.new_page()
+    page.set_default_timeout(300_000)
+    await page.goto(address)
+    await page.get_by_role("button", name="Penguins").wait_for()
+    return page
+
+
+async def advice(page, file):
+    """Return the seconds from the upload to the first pick, and the pick with its score."""
+    started = time.perf_counter()
+    await page.locator("input[type=file]").set_input_files(file)
+    await page.get_by_role("button", name="See its profile").wait_for()
+    await page.get_by_role("link", name="Recommendation").click()
+    pick = await page.get_by_text("Start with:").inner_text()
+    score = await page.get_by_test_id("stMetricValue").first.inner_text()
+    return time.perf_counter() - started, (pick, score)
+
+
+def expected(file):
+    best = metarec.recommend(metarec.read_table(file), "target").ranking.iloc[0]
+    return f"Start with: {metarec.CLASSIFIERS[best.classifier].name}", f"{best.expected:.1%}"
+
+
+async def eight_visitors(browser, address, process, files):
+    def memory():
+        return f"{process.memory_info().rss / 1e6:.0f} MB"
+
+    before = memory()
+    pages = [await first_page(browser, address) for _ in files]
+    waits, picks = zip(*await asyncio.gather(*map(advice, pages, files)), strict=True)
+    during = memory()
+    for page in pages:
+        await page.close()
+    right = sum(pick == expected(file) for pick, file in zip(picks, files, strict=True))
+    print(f"Eight visitors waited {min(waits):.0f} to {max(waits):.0f} s; {right} got their answer")
+    await asyncio.sleep(SESSION_GRACE_SECONDS)
+    await (await first_page(browser, address)).close()
+    await asyncio.sleep(3)
+    print(f"Memory: {before} before, {during} with them, {memory()} after they left")
+
+
+async def main(folder):
+    for arguments in (["-c", "import metarec"], ["-m", "metarec", "--help"]):
+        started = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        print(f"{arguments[-1]}: {time.perf_counter() - started:.2f} s")
+
+    files = [Path(folder, f"table{n}.csv") for n in range(9)]
+    for n, file in enumerate(files):
+        X, y = make_classification(
+            5_000 if n else 1_000, 20 + 5 * n, n_informative=4 + n, random_state=n
+        )
+        pd.DataFrame(X).assign(target=y).to_csv(file, index=False)
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for occasion in ("a fresh install", "a restart"):
+            started = time.perf_counter()
+            with server(folder) as (address, process):
+                page = await first_page(browser, address)
+                opened = time.perf_counter() - started
+                await asyncio.sleep(CHOOSING_SECONDS)
+                waited, _ = await advice(page, files[0])
+                print(f"After {occasion}: first page {opened:.1f} s, first advice {waited:.1f} s")
+                if occasion == "a restart":
+                    await eight_visitors(browser, address, process, files[1:])
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    asyncio.run(main(scratch))

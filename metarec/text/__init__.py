@@ -1,0 +1,1 @@
+"""Turn a column of free text into numbers."""
