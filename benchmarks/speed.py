@@ -26,7 +26,8 @@ import sys, pandas
 from lazypredict.Supervised import LazyClassifier
 from sklearn.model_selection import train_test_split
 table = pandas.read_csv(sys.argv[1])
-LazyClassifier(verbose=0).fit(*train_test_split(table.drop(columns="target"), table.target, random_state=0))
+y = table.pop("target")
+LazyClassifier(verbose=0).fit(*train_test_split(table, y, random_state=0))
 """
 
 
@@ -87,7 +88,7 @@ def seconds(function, *arguments, **options):
 
 
 def timed(function, table):
-    """Return the seconds after a warm-up, the least of three if they are few, and the peak in MB."""
+    """Return the seconds after a warm-up (the least of three, if few) and the peak in MB."""
     warnings.simplefilter("ignore")
     if function is not classic_five:
         function(table[:100] if function is pymfe else table)
@@ -115,9 +116,8 @@ def profiles():
     print(f"Two cores against one: {mine / apart(on_two_cores, table)[0]:.2f}")
     indices = apart(our_indices, table)[0]
     for peer in (silhouette, bare_product):
-        print(
-            f"All 18 indices ({indices:.2f} s) / {peer.__name__}: {indices / apart(peer, table)[0]:.2f}"
-        )
+        ratio = indices / apart(peer, table)[0]
+        print(f"All 18 indices ({indices:.2f} s) / {peer.__name__}: {ratio:.2f}")
 
 
 def real_shapes(corpus):
@@ -127,8 +127,8 @@ def real_shapes(corpus):
     costs, tables = base.costs.set_index("dataset"), base.tables[base.tables["rows"] <= 1_000]
     shares = (costs.standard_seconds + costs.clustering_seconds) / costs.classifiers_seconds
     print(
-        f"Stored profiles / classic five: at most {shares.max():.2f}, median 1/{1 / shares.median():.0f}, "
-        f"within 1/20 on {(shares <= 0.05).mean():.1%}"
+        f"Stored profiles / classic five: at most {shares.max():.2f}, "
+        f"median 1/{1 / shares.median():.0f}, within 1/20 on {(shares <= 0.05).mean():.1%}"
     )
     shapes = {
         "wide": tables.features.idxmax(),
@@ -154,9 +154,7 @@ def commands():
             subprocess.run(command, **quietly)  # fills the caches
             mine = seconds(subprocess.run, command, **quietly)
             theirs = seconds(subprocess.run, [sys.executable, "-c", LAZYPREDICT, file], **quietly)
-        print(
-            f"{shape}: metarec recommend {mine:.1f} s, lazypredict {theirs:.1f} s: {theirs / mine:.1f}"
-        )
+        print(f"{shape}: recommend {mine:.1f} s, lazypredict {theirs:.1f} s: {theirs / mine:.1f}")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
     python benchmarks/waiting.py
 
-A fresh install is imitated by empty caches. Each visitor's first pick is compared with the library's.
+A fresh install is imitated by empty caches. Each visitor's pick must be the library's.
 """
 
 import asyncio

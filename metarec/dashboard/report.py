@@ -19,14 +19,15 @@ from metarec.training.training import Trained
 _PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src
-data:"> <title>{title}</title>
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:;
+  script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<title>{title}</title>
 <style>
-body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 46rem; margin: 2rem auto; padding: 0 1rem;
-}} table {{ border-collapse: collapse; width: 100%; margin: 1rem 0; }}
-td, th {{ border-bottom: 1px solid #ddd; padding: .3rem .5rem; text-align: left; overflow-wrap:
-anywhere; }} </style><script>{plotly}</script></head>
+body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 46rem; margin: auto; padding: 1rem; }}
+table {{ border-collapse: collapse; width: 100%; margin: 1rem 0; }}
+td, th {{ border-bottom: 1px solid #ddd; padding: .3rem .5rem; }}
+td, th {{ text-align: left; overflow-wrap: anywhere; }}
+</style><script>{plotly}</script></head>
 <body><h1>{title}</h1>
 {body}
 </body></html>

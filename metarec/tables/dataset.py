@@ -156,7 +156,6 @@ def prepare(
         labels, about_labels = read_labels(
             read.table[target], read.written.get(target, {}), declared=target in chosen
         )
-    findings = [f for f in read.findings if not f.columns or set(f.columns) - aside]
 
     settled = plain_text(read.table.loc[labels.index])
     columns = settled.drop(columns=[] if target is None else target)
@@ -167,6 +166,7 @@ def prepare(
     useless, about_columns = screen(
         candidates.drop(columns=texts), classes, originals, _named(keep, names) | set(chosen)
     )
+    findings = [f for f in read.findings if not f.columns or set(f.columns) - aside - useless]
     findings += about_labels + about_columns + about_infinities
 
     features = split_dates(candidates.drop(columns=list(useless))).fillna(dict.fromkeys(texts, ""))

@@ -204,3 +204,11 @@ def test_refusals(loans, change, target, cause):
 )
 def test_guess_at_the_target(loans, names, expected):
     assert guess_target(loans.assign(answer=loans.outcome, Class=loans.outcome)[names]) == expected
+
+
+def test_says_nothing_of_the_spelling_in_a_column_that_it_sets_aside(loans):
+    names = ["Smith", "SMITH", *(f"Jones{n}" for n in range(len(loans) - 2))]
+
+    found = prepare(loans.assign(name=names), "outcome").findings
+
+    assert [finding.kind for finding in found if "name" in finding.columns] == ["identifier"]
