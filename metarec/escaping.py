@@ -22,8 +22,8 @@ def for_markdown(text: object) -> str:
 def for_chart(text: object, longest: int | None = None) -> str:
     """Escape text for Plotly, which renders some HTML and, between dollar signs, formulas."""
     shown = str(text)
-    if longest and len(shown) > longest:
-        shown = shown[: longest - 1] + "…"
+    if longest and len(shown) > longest:  # long names often differ only at the end
+        shown = shown[: longest - longest // 3 - 1] + "…" + shown[-(longest // 3) :]
     return html.escape(shown, quote=False).replace("$", "&#36;").replace("%{", "&#37;{")
 
 

@@ -98,14 +98,12 @@ ui.chart(
     small[["regret", "regret_error"]].reset_index(),
     "small-sets",
 )
-size = st.select_slider(
-    "What was picked, for a set of at most", list(small.index), enough or small.index[-1]
-)
-picked = study.chosen_inputs[study.chosen_inputs.method == small.method[size]].nlargest(
-    size, "folds"
-)
-st.markdown(
-    "\n".join(
-        f"- {views.input_name(row.key)}: in {row.folds} of 10 rounds" for row in picked.itertuples()
+with st.expander("What the search picked"):
+    size = st.select_slider("For a set of at most", list(small.index), enough or small.index[-1])
+    picked = study.chosen_inputs[study.chosen_inputs.method == small.method[size]]
+    st.markdown(
+        "\n".join(
+            f"- {views.input_name(row.key)}: in {row.folds} of 10 rounds"
+            for row in picked.nlargest(size, "folds").itertuples()
+        )
     )
-)

@@ -3,11 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from metarec.dashboard import tables, ui
+from metarec.dashboard import ui
 from metarec.dashboard.charts import maps
 from metarec.dashboard.visit import Visit
 from metarec.escaping import for_markdown
 from metarec.groups.methods import METHODS
+from metarec.wording import count
 
 
 def draw(visit: Visit) -> None:
@@ -24,7 +25,13 @@ def draw(visit: Visit) -> None:
         column.plotly_chart(
             maps.rows(groups.picture, by), key=f"rows by {by}", config={"displayModeBar": False}
         )
-    ui.text_table(tables.groups(groups))
+    st.markdown(
+        "\n".join(
+            f"- **Group {row.group}**, {count(row.rows, 'row')}: "
+            + for_markdown("; ".join(filter(None, [row.classes, *row.marks])))
+            for row in groups.described.itertuples()
+        )
+    )
     with st.expander("More about the groups"):
         st.write(
             f"Groups and classes agree to **{groups.agreement:.2f}**, where 1 is perfectly and 0 "

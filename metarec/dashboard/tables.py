@@ -4,10 +4,9 @@ import pandas as pd
 
 from metarec.advice.recommendation import Recommendation
 from metarec.dashboard.charts.style import name_of
-from metarec.groups.finding import Groups
 from metarec.tables.dataset import Dataset
 from metarec.training.results import Check
-from metarec.wording import count, duration, quote_all
+from metarec.wording import duration, quote_all
 
 KIND_NAMES = {
     "numeric": "numbers",
@@ -41,18 +40,6 @@ def ranking(advice: Recommendation) -> pd.DataFrame:
             "Time to train": duration(row.seconds),
         }
         for row in advice.ranking.itertuples()
-    )
-
-
-def groups(found: Groups) -> pd.DataFrame:
-    """Each natural group's size, classes and marks."""
-    return pd.DataFrame(
-        {
-            "Group": f"{row.group} ({count(row.rows, 'row')})",
-            "Its classes": row.classes,
-            "What marks it": "; ".join(row.marks) or "no single column",
-        }
-        for row in found.described.itertuples()
     )
 
 

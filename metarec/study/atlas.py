@@ -9,10 +9,11 @@ from metarec.advice.gaps import Standardiser
 from metarec.advice.inputs import MEASURES
 from metarec.classifiers.candidates import CLASSIFIERS, KINS
 from metarec.features.profile import Profile
-from metarec.groups.methods import kmeans, with_clearest_count
+from metarec.groups.methods import kmeans
 from metarec.metabase.store import MetaBase
 
 _NEIGHBOURS = 5
+_GROUPS = 6  # the tables blend into each other, so this is a choice, not a finding
 _ENDS = {
     "nr_inst": ("few rows", "many rows"),
     "nr_attr": ("few columns", "many columns"),
@@ -28,11 +29,11 @@ def mapped_measures(base: MetaBase) -> pd.DataFrame:
 
 
 def lay_out(base: MetaBase) -> pd.DataFrame:
-    """Return each table's place by t-SNE, its natural group, and its nearest unrelated table."""
+    """Return each table's place by t-SNE, its group, and its nearest unrelated table."""
     measures = mapped_measures(base)
     X = Standardiser(measures)(measures)
     places = TSNE(perplexity=min(30, len(X) / 4), random_state=0).fit_transform(X)
-    labels = with_clearest_count(kmeans, X).labels_
+    labels = kmeans(_GROUPS).fit_predict(X)
     centres = pd.DataFrame(X, columns=measures.columns)[list(_ENDS)].groupby(labels).mean()
     names = {
         group: f"{group + 1}: "

@@ -118,7 +118,7 @@ def suggestions(dataset: Dataset) -> list[Finding]:
             message = f"{quote(name)} holds dates."
             advice = "If you will predict later rows from earlier ones, name it as the time column."
             found.setdefault("time", Finding("time_column", "info", (name,), message, advice))
-        elif _looks_like_groups(column, sample.classes):
+        elif name not in dataset.texts and _looks_like_groups(column, sample.classes):
             message = (
                 f"Several rows share each value of {quote(name)}, as if they were about one person "
                 "or thing."

@@ -75,7 +75,7 @@ def download(page, name, folder):
 def assert_all_text(page):
     """Every label can be read in a chart, and none has become a picture, link, formula or quote."""
     for label in LABELS:
-        expect(page.locator(".ytick").get_by_text(label[:15]).first).to_be_visible()
+        expect(page.locator(".ytick").get_by_text(label[:11]).first).to_be_visible()
     assert (
         page.locator("[data-testid=stMain], body > :not(#root)")
         .locator("img, .katex, blockquote, a[href*=example]")
@@ -99,6 +99,7 @@ def test_from_an_upload_to_predictions(page, address, make_loans, tmp_path):
     expect(page.get_by_text(f"Predicting “{TARGET}”")).to_be_visible()
 
     page.get_by_role("button", name="See its profile").click()
+    expect(page.get_by_text("Coloured by class")).to_be_visible()
     assert_all_text(page)
     assert "'=1+1" in set(pd.read_csv(download(page, "Download these numbers", tmp_path))["class"])
 
@@ -128,4 +129,7 @@ def test_a_direct_link_works(page, address):
     page.goto(f"{address}/does_it_work")
 
     expect(page.get_by_text("metarec's first pick scored")).to_be_visible()
-    expect(page.get_by_role("link", name="Runtime cost")).to_be_visible()
+
+    page.get_by_role("link", name="Dataset map").click()
+    page.get_by_role("button", name="Penguins").click()
+    expect(page.locator(".legendtext").get_by_text("Your table")).to_be_visible()

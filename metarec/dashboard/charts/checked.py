@@ -60,7 +60,11 @@ def confusion(counts: pd.DataFrame) -> go.Figure:
     }
     chart = style.figure(
         min(170 + 36 * len(counts), 720),
-        {"title": "The model said", **ticks},
+        {
+            "title": "The model said" if few else "The model said (same order)",
+            **ticks,
+            "showticklabels": few,
+        },
         {"title": "The real class", "autorange": "reversed", **ticks},
     )
     return chart.add_heatmap(

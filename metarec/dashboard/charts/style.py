@@ -1,6 +1,7 @@
 """The look of all charts. Colours are Okabe and Ito's, which colour-blind people tell apart."""
 
 from collections.abc import Mapping
+from textwrap import wrap
 
 import plotly.graph_objects as go
 
@@ -63,6 +64,8 @@ def figure(
 
 def rows_figure(labels: list[str], row_height: int = 34, **x: object) -> go.Figure:
     """An empty chart with a row for each label, first on top. Traces give rows by position."""
+    if "title" in x:  # on a phone, the labels leave little room for it
+        x["title"] = "<br>".join(wrap(str(x["title"]), 26))
     rows = {
         "tickvals": list(range(len(labels))),
         "ticktext": labels,
