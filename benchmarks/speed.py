@@ -88,12 +88,13 @@ def seconds(function, *arguments, **options):
 
 
 def timed(function, table):
-    """Return the seconds after a warm-up (the least of three, if few) and the peak in MB."""
+    """Return the least time of the runs that start in four seconds, and the peak in MB."""
     warnings.simplefilter("ignore")
     if function is not classic_five:
         function(table[:100] if function is pymfe else table)
     found = [seconds(function, table)]
-    found += [seconds(function, table) for _ in range(2 if found[0] < 3 else 0)]
+    while sum(found) < 4:
+        found.append(seconds(function, table))
     return min(found), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 

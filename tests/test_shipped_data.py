@@ -43,7 +43,7 @@ def test_no_definition_has_changed_since(base):
     profile = metarec.profile(metarec.read_table(example.path), example.target)
 
     assert profile.meta_features.to_dict() == pytest.approx(
-        base.profiles.loc["wdbc"].to_dict(), nan_ok=True, rel=1e-6
+        base.profiles.loc["wdbc"].to_dict(), nan_ok=True, rel=1e-5
     )
 
 

@@ -4,6 +4,7 @@ Summaries of one column use every row, and skip its gaps. The rest use the sampl
 """
 
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 from scipy.stats import shapiro
@@ -143,14 +144,15 @@ def nr_outliers(bench: Workbench) -> int:
 def nr_norm(bench: Workbench) -> int:
     """How many columns look like a bell curve, by the Shapiro-Wilk test."""
     rows = bench.rows[sample(len(bench.rows), _SHAPIRO_ROWS)]
-    normal = 0
+    samples = []
     for column in bench.columns:
         if column.numbers is not None:
             codes = column.codes[rows]
             known = column.numbers[codes[codes < len(column.numbers)]]
             if len(known) >= 3 and np.ptp(known) > 0:
-                normal += shapiro((known - known.min()) / np.ptp(known)).pvalue > 0.05
-    return int(normal)
+                samples.append((known - known.min()) / np.ptp(known))
+    by_size = groupby(sorted(samples, key=len), len)  # one call for many is much quicker
+    return sum(int((shapiro(np.array([*same]), axis=1).pvalue > 0.05).sum()) for _, same in by_size)
 
 
 def _covariances(bench: Workbench) -> np.ndarray:

@@ -169,7 +169,8 @@ def prepare(
     findings = [f for f in read.findings if not f.columns or set(f.columns) - aside - useless]
     findings += about_labels + about_columns + about_infinities
 
-    features = split_dates(candidates.drop(columns=list(useless))).fillna(dict.fromkeys(texts, ""))
+    features = split_dates(candidates.drop(columns=list(useless)))
+    features = features.fillna(dict.fromkeys(texts, "")) if texts else features
     features = features.loc[:, [_varies(column) for _, column in features.items()]]
     if features.shape[1] == 0:
         raise InputError(
@@ -213,7 +214,7 @@ def _named(wanted: Collection[str], names: list[str]) -> set[str]:
 
 
 def _varies(column: pd.Series) -> bool:
-    return bool(column.iloc[:2].nunique(dropna=False) > 1 or column.nunique(dropna=False) > 1)
+    return len(pd.unique(column.array[:2])) > 1 or bool(column.nunique(dropna=False) > 1)
 
 
 def _has_words(column: pd.Series) -> bool:

@@ -68,7 +68,7 @@ def screen(
         name = str(key)
         codes, values = pd.factorize(column, use_na_sentinel=False)
         reason = None if name in keep else _useless(column, codes, values, classes, originals)
-        if reason is None and _predicts_alone(column.iloc[sample], codes[sample], classes[sample]):
+        if reason is None and _predicts_alone(column, sample, codes[sample], classes[sample]):
             reason = "suspicious"
         if reason:
             found[reason].append(name)
@@ -111,6 +111,8 @@ def _useless(
         return "constant"  # a mark in a few rows is a feature; a constant with a few gaps is not
     if distinct < _FEWEST_VALUES or kind_of(column) == "date":
         return None
+    if kind_of(column) == "numeric" and (values.to_numpy() % 1 > 0).any():
+        return None
 
     share_distinct = distinct / int((column.notna().to_numpy() & originals).sum())
     words = _words(str(column.name))
@@ -119,8 +121,6 @@ def _useless(
     if kind_of(column) == "categorical":
         return "identifier" if named_id or share_distinct >= _NEARLY_ALL else None
     numbers = values.dropna().to_numpy(dtype=float)
-    if (numbers != np.round(numbers)).any():
-        return None
     if share_distinct == 1 and np.ptp(numbers) < 1.2 * distinct:
         return "row_number"
     named_serial = bool(ends & _SERIAL_WORDS) or (
@@ -164,10 +164,13 @@ def _classes_marked(codes: np.ndarray, classes: np.ndarray) -> list[int]:
     return [c for code, c in enumerate(firsts) if np.array_equal(codes == code, classes == c)]
 
 
-def _predicts_alone(column: pd.Series, codes: np.ndarray, classes: np.ndarray) -> bool:
+def _predicts_alone(
+    column: pd.Series, rows: np.ndarray, codes: np.ndarray, classes: np.ndarray
+) -> bool:
     """Tell whether rows that are neighbours in this column almost always share their class.
 
-    The rows come shuffled, so that the file's order cannot make neighbours of a class.
+    ``codes`` and ``classes`` are those of ``rows``, which come shuffled,
+    so that the file's order cannot make neighbours of a class.
     """
     sizes = np.bincount(classes)
     chance = 1 - ((sizes / len(classes)) ** 2).sum()
@@ -176,7 +179,7 @@ def _predicts_alone(column: pd.Series, codes: np.ndarray, classes: np.ndarray) -
         differ = (np.diff(classes[order]) != 0)[np.diff(codes[order]) == 0]
         borders = 0
     else:
-        differ = np.diff(classes[np.argsort(column.to_numpy(), kind="stable")]) != 0
+        differ = np.diff(classes[np.argsort(column.to_numpy()[rows], kind="stable")]) != 0
         borders = int(np.count_nonzero(sizes)) - 1
     if len(differ) < len(classes) / 2 or chance * len(differ) < 8 + borders:
         return False  # too little evidence either way
