@@ -9,7 +9,7 @@ def main() -> None:
     """Draw the page that the visitor asked for."""
     # A Material icon here would be fetched from Google by every visitor's browser.
     st.set_page_config(page_title="metarec", page_icon="🧭", layout="centered")
-    ui.start_warm_up()
+    ui.start_background_work()
     st.navigation(
         {
             "Your data": [

@@ -22,6 +22,7 @@ from playwright.async_api import async_playwright
 from sklearn.datasets import make_classification
 
 import metarec
+from metarec.dashboard.memory import EVERY_SECONDS
 
 CHOOSING_SECONDS = 5
 SESSION_GRACE_SECONDS = 130  # Streamlit keeps a closed visit for two minutes, in case it returns
@@ -84,7 +85,7 @@ async def eight_visitors(browser, address, process, files):
     print(f"Eight visitors waited {min(waits):.0f} to {max(waits):.0f} s; {right} got their answer")
     await asyncio.sleep(SESSION_GRACE_SECONDS)
     await (await first_page(browser, address)).close()
-    await asyncio.sleep(3)
+    await asyncio.sleep(EVERY_SECONDS + 3)
     print(f"Memory: {before} before, {during} with them, {memory()} after they left")
 
 

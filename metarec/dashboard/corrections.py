@@ -155,7 +155,7 @@ def column_controls(visit: Visit) -> None:
                 list(TEXT_AS),
                 list(TEXT_AS).index(visit.text_as),
                 TEXT_AS.__getitem__,
-                help="Weighted words did better on every table that we tried.",
+                help="Weighted words use every word, in any language, and usually do better.",
                 **bound_to(visit, "text_as"),
             )
     with right:

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from metarec.advice.warm_up import warm_up
+from metarec.dashboard.memory import keep_releasing
 from metarec.dashboard.visit import Visit, advising_base
 from metarec.errors import InputError
 from metarec.escaping import for_markdown, for_spreadsheet
@@ -25,8 +26,9 @@ ADVISING = "Running a few quick trials, and comparing your table with the stored
 
 
 @st.cache_resource(show_spinner=False)
-def start_warm_up() -> None:
-    """Compile and fit in the background, once, while the first visitor chooses a file."""
+def start_background_work() -> None:
+    """Compile and fit while the first visitor chooses a file, and clear up after visits."""
+    threading.Thread(target=keep_releasing, daemon=True).start()
     with refusals():
         threading.Thread(target=warm_up, args=[advising_base()], daemon=True).start()
 

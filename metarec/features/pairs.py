@@ -17,7 +17,7 @@ from metarec.features.workbench import Workbench, matrix
 
 NEIGHBOURS = 10
 _BLOCK_ROWS = 96
-_MOST_SORTED_ROWS = 2_500
+MOST_SORTED_ROWS = 2_500
 _DISTANCE, _ROWS, _OTHERS = range(3)
 _LARGE_SORTS = threading.BoundedSemaphore(2)  # bounds the memory that many visitors can take
 
@@ -50,7 +50,7 @@ def pass_over_pairs(X: np.ndarray, y: np.ndarray, folds: np.ndarray, *, ranked: 
     shift = np.sort(X[:: max(len(X) // 50, 1)], axis=0)[min(len(X), 50) // 2]
     X = np.subtract(X, shift, order="C")
     norms = np.einsum("ij,ij->i", X, X)
-    if not ranked or len(X) <= _MOST_SORTED_ROWS:
+    if not ranked or len(X) <= MOST_SORTED_ROWS:
         return _pass(X, norms, y, folds, Sorter(np.bincount(y), np.float64) if ranked else None)
     totals = _pass(X, norms, y, folds, Tally(2 * np.sqrt(norms.max())))
     if totals.ranking is not None:

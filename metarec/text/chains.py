@@ -25,8 +25,8 @@ class LexicalChains(TransformerMixin, BaseEstimator):
 
     Every noun is given a WordNet sense, and nouns that share a synset form one chain. With p a
     chain's share of all the nouns, its significance is -p log2 p, and its utility for a document
-    is that times the document's nouns in it. A document keeps the chains above half the mean
-    utility of those that it touches. Text that is not English gets tf-idf instead.
+    is that times the document's nouns in it. A document keeps the chains that reach half its
+    mean utility over all chains. Text that is not English gets tf-idf instead.
 
     Parameters
     ----------
@@ -86,9 +86,8 @@ class LexicalChains(TransformerMixin, BaseEstimator):
     def _useful(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
         useful = sparse.csr_matrix(counts, copy=True)
         useful.data *= self.significance_.to_numpy()[useful.indices]
-        touched = np.diff(useful.indptr)
-        means = np.ravel(useful.sum(axis=1)) / np.maximum(touched, 1)
-        useful.data = (useful.data >= np.repeat(means / 2, touched)).astype(float)
+        means = np.ravel(useful.sum(axis=1)) / useful.shape[1]
+        useful.data = (useful.data >= np.repeat(means / 2, np.diff(useful.indptr))).astype(float)
         useful.eliminate_zeros()
         return useful
 

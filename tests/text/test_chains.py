@@ -22,8 +22,8 @@ def test_synonyms_share_a_sense_and_context_chooses_one():
 def test_a_case_worked_by_hand():
     """Of 12 nouns, 8 are cars, 3 dogs and 1 a piano: significances 0.390, 0.5 and 0.299.
 
-    In the first text the utilities are 2.73 and 0.5, so the dog is under half their mean. In
-    the second they are 1 and 0.299, and so is the piano, which then gets no column.
+    In the first text the utilities are 2.73, 0.5 and 0, so the dog is under half their mean. In
+    the second they are 0, 1 and 0.299, and the piano stays.
     """
     texts = ["car " * 6 + "automobile dog", "dogs dog piano", "auto"]
     chains = LexicalChains()
@@ -31,10 +31,10 @@ def test_a_case_worked_by_hand():
     found = chains.fit_transform(texts)
 
     assert list(chains.significance_) == pytest.approx([0.5, 0.390, 0.299], abs=1e-3)
-    assert found.toarray().tolist() == [[0, 1], [1, 0], [0, 1]]
+    assert found.toarray().tolist() == [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
     assert chains.transform(["a motorcar and a violin", np.nan]).toarray().tolist() == [
-        [0, 1],
-        [0, 0],
+        [0, 1, 0],
+        [0, 0, 0],
     ]
 
 
