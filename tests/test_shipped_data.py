@@ -6,6 +6,7 @@ import pytest
 
 import metarec
 from metarec import CLASSIFIERS, META_FEATURES
+from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.examples import examples
 from metarec.metabase.store import MetaBase
 from metarec.metabase.tasks import RECIPES
@@ -18,12 +19,14 @@ def base():
     return MetaBase.shipped()
 
 
-def test_every_table_has_every_result(base):
+def test_the_results_are_whole(base):
     assert len(base.tables) == 595
     assert base.tables[["family", "origin", "source"]].notna().all(axis=None)
     assert set(base.profiles) == set(META_FEATURES)
     assert base.profiles.isna().sum().sum() == len(base.undefined)
-    assert len(base.scores) == 595 * len(CLASSIFIERS) * 10
+    assert base.mean_scores("accuracy")[list(CLASSIC_KEYS)].count().min() == 595
+    assert set(base.scores.groupby(["dataset", "classifier"]).size()) == {10}
+    assert base.runs.failure.isna().all()
     assert len(base.trials) == len(base.groups) == len(base.costs.dropna()) == 595
 
 
@@ -62,3 +65,11 @@ def test_the_data_is_small_and_holds_no_pickle(root):
 
     assert sum(path.stat().st_size for path in files) < 15e6
     assert {path.suffix for path in files} <= {".csv", ".parquet", ".json", ".toml", ".md", ""}
+
+
+def test_the_notes_say_how_many_tables_have_every_candidate(base, root):
+    whole = len(base.mean_scores("accuracy")[list(CLASSIFIERS)].dropna())
+
+    assert f"all {len(CLASSIFIERS)} candidates on {whole}" in (root / "data/README.md").read_text(
+        "utf-8"
+    )

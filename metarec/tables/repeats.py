@@ -6,11 +6,11 @@ In a table of a few categories, equal rows are different people, and carry real 
 
 import numpy as np
 import pandas as pd
+from scipy.special import exprel
 
 _TIMES_CHANCE = 5
 _NEGLIGIBLE = 0.03
 _FINE_VALUES = 50
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _FEWEST_FOR_MULTIPLES = 30
 
 
@@ -45,18 +45,20 @@ def _repeats_are_unnatural(
     Chance needs few values to choose from, favours rows of common values, and repeats some of
     them many times. Pasting repeats any row, and each about as often as the next.
     """
-    random, first = np.random.default_rng(0), ~repeated
-    shuffled, rarity, finest = np.sort(classes).astype(np.uint64), np.zeros(first.sum()), 0
+    first, sizes = ~repeated, np.bincount(classes)
+    rarity, finest = np.zeros(first.sum()), 0
+    twins = np.maximum(sizes - 1.0, 0)  # of a row of each class, were its columns independent
     for _, column in features.items():
         codes, values = pd.factorize(column, use_na_sentinel=False)
-        within_classes = np.argsort(classes + random.random(len(codes)))
-        shuffled = shuffled * _MIXER + codes[within_classes].astype(np.uint64)
+        cells, counts = np.unique(codes * len(sizes) + classes, return_counts=True)
+        equal_pairs = np.bincount(cells % len(sizes), counts * (counts - 1.0), len(sizes))
+        twins *= equal_pairs / np.maximum(sizes * (sizes - 1.0), 1)
         rarity -= np.log(np.bincount(codes[first])[codes[first]])
         finest = max(finest, len(values))
-    copies = times[first][times[first] > 1]
+    copies, rarity = times[first][times[first] > 1], rarity.round(9)
     among_rare = (times[first] > 1)[rarity >= np.median(rarity)].mean()
-    by_chance = pd.Series(shuffled).duplicated().sum()
-    fine_grained = finest >= first.sum() / 2 or (by_chance == 0 and finest >= _FINE_VALUES)
+    by_chance = sizes @ (1 - exprel(-twins))  # the repeats to expect, if twins come as by Poisson
+    fine_grained = finest >= first.sum() / 2 or (by_chance < 0.5 and finest >= _FINE_VALUES)
     return bool(
         repeated.sum() > _TIMES_CHANCE * (by_chance + 1)
         and among_rare >= 0.6 * len(copies) / first.sum()

@@ -212,3 +212,16 @@ def test_says_nothing_of_the_spelling_in_a_column_that_it_sets_aside(loans):
     found = prepare(loans.assign(name=names), "outcome").findings
 
     assert [finding.kind for finding in found if "name" in finding.columns] == ["identifier"]
+
+
+@pytest.mark.parametrize("pasted", [15, 25, 35, 45, 60])
+def test_the_order_of_rows_and_columns_has_no_say_in_what_counts_as_pasted(pasted):
+    table = pd.DataFrame(np.random.default_rng(0).integers(5, size=(300, 5))).add_prefix("c")
+    table = table.assign(y=np.arange(300) % 2).iloc[[*range(300), *range(pasted)]]
+
+    shuffles = (
+        table.sample(frac=1, random_state=n).sample(frac=1, axis=1, random_state=n)
+        for n in range(6)
+    )
+
+    assert len({prepare(shuffled, "y").surplus.sum() for shuffled in shuffles}) == 1
