@@ -49,6 +49,8 @@ def _category(column: pd.Series, members: np.ndarray) -> tuple[float, str]:
 
 
 def _words(column: pd.Series, members: np.ndarray) -> tuple[float, str]:
+    if (column[members] == "").all():
+        return _category(column.where(column == "", "filled in").replace("", None), members)
     vectoriser = tfidf(column)
     weights = vectoriser.fit_transform(column)
     leads = pd.Series(
@@ -57,4 +59,6 @@ def _words(column: pd.Series, members: np.ndarray) -> tuple[float, str]:
     )
     top = leads.drop(list(ENGLISH_STOP_WORDS), errors="ignore").nlargest(_WORDS)
     words = top.index[top > 0.01]
-    return _CLEAR * bool(len(words)), f"{quote(column.name)} more often says {quote_all(words)}"
+    if words.empty:
+        return 0.0, ""
+    return _CLEAR, f"{quote(column.name)} more often says {quote_all(words)}"

@@ -10,7 +10,7 @@ MOST_WORDS = 5_000
 
 def tfidf(texts: pd.Series, most: int = MOST_WORDS) -> TfidfVectorizer:
     """Return an unfitted vectoriser. Scripts without spaces are cut into letters and pairs."""
-    if texts.str.contains(UNSPACED).mean() > 0.2:
+    if texts[texts != ""].str.contains(UNSPACED).mean() > 0.2:
         return TfidfVectorizer(
             analyzer="char_wb", ngram_range=(1, 2), max_features=most, sublinear_tf=True
         )

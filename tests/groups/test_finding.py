@@ -75,3 +75,13 @@ def test_points_out_odd_rows_and_makes_no_group_of_gaps(shops):
 def test_refusals(shops, options, cause):
     with pytest.raises(InputError, match=cause):
         find_groups(shops, **options)
+
+
+def test_a_group_can_be_marked_by_its_words_or_by_having_none(shops):
+    notes = [f"the lift is broken again on day {n}" for n in range(150)]
+    table = shops[["floor", "takings"]].assign(note=np.where(shops.kind == "store", notes, None))
+
+    kiosks, stores = (" ".join(marks) for marks in find_groups(table).described.marks[:2])
+
+    assert "“note” is empty (100% of rows" in kiosks
+    assert "“lift”" in stores

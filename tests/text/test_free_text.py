@@ -123,3 +123,15 @@ def test_the_estimators_take_a_column_of_text_alone(reviews, make):
     X, y = reviews.iloc[:, :1], reviews.happy
 
     assert make().fit(X[:70], y[:70]).score(X[70:], y[70:]) > 0.85
+
+
+@pytest.mark.parametrize("cells", [[None, None], [np.nan, np.nan], [12, 13]])
+def test_new_rows_whose_text_has_no_known_word_are_predicted_as_if_empty(reviews, cells):
+    model = fit_model(metarec.CLASSIFIERS["logistic"], metarec.prepare(reviews, "happy"))
+
+    found, empty = (
+        model.predict(reviews.head(2).assign(**{reviews.columns[0]: texts}))["probability of no"]
+        for texts in (cells, ["", ""])
+    )
+
+    assert list(found) == list(empty)
