@@ -11,22 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from metarec.metabase.store import MetaBase
+from metarec.metabase.store import RESULT_PARTS, MetaBase
 
 Record = dict[str, Any]
 """``dataset``, ``task``, ``stamp``, perhaps ``failure``, and rows for any parts of the meta-base.
 """
-
-_RESULT_PARTS = (
-    "datasets",
-    "meta_features",
-    "undefined",
-    "scores",
-    "costs",
-    "trials",
-    "groups",
-    "sketches",
-)
 
 
 class Journal:
@@ -57,7 +46,7 @@ def _with_records(base: MetaBase, records: list[Record]) -> MetaBase:
     rows: dict[str, list[Record]] = defaultdict(list)
     for record in records:
         run = {"task": record["task"], "stamp": record["stamp"], "failure": record.get("failure")}
-        for part, new in [("runs", [run]), *((p, record[p]) for p in _RESULT_PARTS if p in record)]:
+        for part, new in [("runs", [run]), *((p, record[p]) for p in RESULT_PARTS if p in record)]:
             rows[part] += [{"dataset": record["dataset"], **row} for row in new]
 
     # What a task stored before is void once it has run again, even if it failed this time.

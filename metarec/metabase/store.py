@@ -35,6 +35,8 @@ _PARTS = {
     "sketches": ("sketches.parquet", ["dataset", "column"], []),
     "runs": ("runs.parquet", ["dataset", "task"], ["stamp", "failure"]),
 }
+RESULT_PARTS = tuple(part for part in _PARTS if part != "runs")
+"""The parts that a task can give rows for."""
 
 
 @dataclass(frozen=True, eq=False)

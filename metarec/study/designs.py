@@ -46,11 +46,14 @@ def _shipped(lessons: Lessons) -> Ranker:
 
 
 def _gaps(
-    lessons: Lessons, learners: tuple[str, ...] = LEARNERS, with_trials: bool = True
+    lessons: Lessons,
+    learners: tuple[str, ...] = LEARNERS,
+    with_trials: bool = True,
+    extra: tuple[str, ...] = (),
 ) -> Ranker:
     def inputs(profiles: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
         usual = model_inputs(profiles, trials if with_trials else None, lessons.metric)
-        return usual.join(profiles.filter(["agreement"]))  # only one part of the study adds it
+        return usual.join(profiles[list(extra)])
 
     model = GapModel(
         inputs(lessons.profiles, lessons.trials), lessons.scores, lessons.families, learners
@@ -143,4 +146,6 @@ SMALL_DESIGNS = {
     f"annealed_{size}": Design(f"At most {size} inputs", partial(_few_inputs, most=size), 6)
     for size in SUBSET_SIZES
 }
-AGREEMENT_DESIGN = Design("With the agreement of groups and classes", _gaps)
+AGREEMENT_DESIGN = Design(
+    "With the agreement of groups and classes", partial(_gaps, extra=("agreement",))
+)
