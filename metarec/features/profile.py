@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
+from metarec.errors import InputError
 from metarec.features.pairs import pair_totals
 from metarec.features.registry import GROUPS, META_FEATURES, MetaFeature
 from metarec.features.trials import Trials
@@ -70,6 +71,8 @@ def profile(
 
 def profile_of(dataset: Dataset) -> Profile:
     """Measure a user's prepared table. Rows that were pasted twice count once."""
+    if len(dataset.class_counts) < 2:  # it was prepared without a target
+        raise InputError("Name the column to predict.")
     return replace(measure(dataset.without_surplus(), threads=cpu_count()), dataset=dataset)
 
 

@@ -153,3 +153,9 @@ def test_advice_from_a_users_own_meta_base(loans, tmp_path):
     shipped.without(shipped.tables.index[1:]).save(tmp_path)
     with pytest.raises(InputError, match="at least 3 unrelated tables"):
         metarec.recommend(loans, "outcome", metabase=tmp_path)
+
+
+@pytest.mark.parametrize("name", ["profile", "recommend", "check"])
+def test_no_target_is_refused(loans, name):
+    with pytest.raises(metarec.InputError, match="column to predict"):
+        getattr(metarec, name)(loans, None)
