@@ -70,7 +70,8 @@ def stored_tables(tables: pd.DataFrame, by: str) -> go.Figure:
     if by != "score":
         return _by_kind(_blank(560), tables, tables[by], hover, style.KIND_COLOURS)
     bar = {"title": "Mistakes of the best classifier", "tickformat": ".0%", "thickness": 12}
-    return _blank(560).add_scatter(
+    chart = _blank(560).update_layout(legend_y=1)  # the colour bar takes its usual place
+    return chart.add_scatter(
         x=tables.x,
         y=tables.y,
         mode="markers",
