@@ -86,10 +86,8 @@ tables = (
 for name, family in tables.family[: int((sys.argv[2:] or [30])[0])].items():
     dataset = prepare(pd.read_parquet(Path(sys.argv[1], f"{name}.parquet")), "target")
     train, test = split = fresh_split(dataset.classes)
-    X, y = (
-        dataset.features.set_axis([f"c{j}" for j in range(dataset.features.shape[1])], axis=1),
-        dataset.classes,
-    )
+    X = dataset.features.set_axis([f"c{j}" for j in range(dataset.features.shape[1])], axis=1)
+    y = dataset.classes
     X = X.astype(dict.fromkeys(X.select_dtypes("str"), object))
     with threadpool_limits(1), contextlib.redirect_stderr(io.StringIO()):
         if not results:

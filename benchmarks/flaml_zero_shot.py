@@ -22,11 +22,9 @@ half, rows = halves(MetaBase.shipped().tables.family), []
 for name in half.index[half == "report"].intersection(MetaBase.load(out).scores.dataset):
     dataset = prepare(pd.read_parquet(corpus / f"{name}.parquet"), "target")
     X = dataset.features.astype(dict.fromkeys(dataset.features.select_dtypes("str"), "category"))
-    X, y, (train, test) = (
-        X.set_axis([f"c{j}" for j in range(X.shape[1])], axis=1),
-        dataset.classes,
-        fresh_split(dataset.classes),
-    )
+    X = X.set_axis([f"c{j}" for j in range(X.shape[1])], axis=1)
+    y = dataset.classes
+    train, test = fresh_split(dataset.classes)
     model = LGBMClassifier(n_jobs=1, verbose=-1).fit(
         X.iloc[train], pd.Series(y[train], X.index[train])
     )

@@ -61,15 +61,11 @@ class Standardiser:
         """Return the share of the training tables below each value. Equal ones count half."""
         places = np.full(X.shape, 0.5)
         for j, known in enumerate(self._sorted):
-            slack = (
-                1e-9 * np.abs(X[:, j]) + 1e-12
-            )  # rounding must not carry a value across its ties
+            # Rounding must not carry a value across its ties.
+            slack = 1e-9 * np.abs(X[:, j]) + 1e-12
             if len(known):
-                places[:, j] = (
-                    (known.searchsorted(X[:, j] - slack) + known.searchsorted(X[:, j] + slack))
-                    / 2
-                    / len(known)
-                )
+                below, up_to = known.searchsorted([X[:, j] - slack, X[:, j] + slack])
+                places[:, j] = (below + up_to) / 2 / len(known)
         return np.where(np.isnan(X), 0.5, places)
 
 

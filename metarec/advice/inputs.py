@@ -30,6 +30,13 @@ def stretch(squashed: np.ndarray) -> np.ndarray:
     return np.asarray(np.sinh(squashed) * _ORDINARY_GAP)
 
 
+def correlations(X: np.ndarray) -> np.ndarray:
+    """Return the correlation of each pair of inputs. A constant one has 0, even with itself."""
+    centred = X - X.mean(axis=0)
+    unit = centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-9)
+    return np.asarray(unit.T @ unit)
+
+
 def model_inputs(profiles: pd.DataFrame, trials: pd.DataFrame | None, metric: str) -> pd.DataFrame:
     """Return a row for each table. Columns that hold leads have ``lead:`` in front."""
     measures = profiles.reindex(columns=MEASURES)

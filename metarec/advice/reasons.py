@@ -9,7 +9,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from metarec.advice.inputs import stretch
+from metarec.advice.inputs import correlations, stretch
 from metarec.advice.model import MetaModel
 from metarec.advice.placement import TRAITS
 from metarec.advice.uncertainty import POINT, near_best
@@ -29,9 +29,8 @@ def reasons(
     gaps, facts = model.gaps, _facts(model, inputs, metric)
     x = gaps.standardised(inputs)
     blanked = np.array([np.zeros(x.shape[1], dtype=bool), *facts.values()])
-    predicted = stretch(gaps.outputs(np.where(blanked, np.median(gaps.X, axis=0), x), without))[
-        :, :-1
-    ]
+    versions = np.where(blanked, np.median(gaps.X, axis=0), x)
+    predicted = stretch(gaps.outputs(versions, without))[:, :-1]
     leads = predicted[:, gaps.classifiers.get_loc(classifier)] - np.median(predicted, axis=1)
     worth = pd.Series(leads[0] - leads[1:], list(facts)).nlargest(_MOST_REASONS)
 
@@ -56,19 +55,20 @@ def _facts(model: MetaModel, inputs: pd.DataFrame, metric: str) -> dict[str, np.
     """Return each fact as a sentence, and the inputs that carry it."""
     gaps, facts, values = model.gaps, {}, inputs.iloc[0]
     for key, trial in TRIALS.items():
-        if pd.notna(lead := stretch(values[column := f"lead:{key}.{metric}"]) / POINT):
-            facts[
+        column = f"lead:{key}.{metric}"
+        if pd.notna(lead := stretch(values[column]) / POINT):
+            fact = (
                 f"In a quick trial on your table, {trial.name} did {abs(lead):.1f} points "
                 f"{'better' if lead >= 0 else 'worse'} than the average of {len(TRIALS)} simple "
                 "methods."
-            ] = gaps.columns == column
-    centred = gaps.X - gaps.X.mean(axis=0)
-    unit = centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-9)
+            )
+            facts[fact] = gaps.columns == column
+    likeness = np.abs(correlations(gaps.X))
     places = gaps.standardised.places(inputs.to_numpy())[0]
     for trait in TRAITS:
         if pd.notna(values[trait.key]):
             j = gaps.columns.get_loc(trait.key)
-            alike = (np.abs(unit[:, j] @ unit) >= _SAME_FACT) & ~gaps.standardised.leads
+            alike = (likeness[j] >= _SAME_FACT) & ~gaps.standardised.leads
             facts[trait.sentence(places[j] if trait.rises_with_measure else 1 - places[j])] = alike
     return facts
 

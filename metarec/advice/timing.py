@@ -12,10 +12,8 @@ class Timing:
         self._laws = {}
         for key, column in seconds.items():
             known = column.notna() & sizes.notna().all(axis=1)
-            logs, actual = (
-                np.log(sizes[known].to_numpy(float)),
-                np.log(column[known].to_numpy() + 1e-4),
-            )
+            logs = np.log(sizes[known].to_numpy(float))
+            actual = np.log(column[known].to_numpy() + 1e-4)
             self._laws[key] = least_squares(
                 lambda law, logs=logs, actual=actual: _log_seconds(law, logs) - actual,
                 x0=[-4, -10, 1, 0.5, 0.5],

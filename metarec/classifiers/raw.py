@@ -22,13 +22,18 @@ class Tidy(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the columns' names and kinds, and their encoding."""
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """Learn them, and encode the same rows."""
         read = settle(pd.DataFrame(X))
         self.schema_ = Schema.of(read.table, read.texts, read.day_first)
         self.n_features_in_ = read.table.shape[1]
         features, texts = self._features(X), dict.fromkeys(read.texts, "tfidf")
         encode = encoder(features, texts, for_raw_classifier=self.for_raw_classifier)
-        self.encoder_ = make_pipeline(encode).fit(features)
-        return self
+        self.encoder_ = make_pipeline(encode)
+        return self.encoder_.fit_transform(features)
 
     def transform(self, X: Any) -> Any:
         """Return what the classifier takes."""

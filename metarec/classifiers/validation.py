@@ -17,6 +17,9 @@ from metarec.tables.dataset import Dataset
 from metarec.tables.labels import FOLDS
 
 Split = tuple[np.ndarray, np.ndarray]
+"""The positions of the training rows, and of the test rows."""
+Answers = tuple[np.ndarray, np.ndarray]
+"""Each row's predicted class, and its leaning towards every class."""
 
 
 def stratified_folds(classes: np.ndarray, n: int = FOLDS, seed: int = 0) -> list[Split]:
@@ -39,8 +42,8 @@ def fit(pipeline: Pipeline, features: pd.DataFrame, classes: np.ndarray) -> Pipe
         return pipeline.fit(features, classes)
 
 
-def leanings(classifier: BaseEstimator, X: np.ndarray) -> Split:
-    """Return the position of each row's predicted class, and the leaning towards every class."""
+def leanings(classifier: BaseEstimator, X: np.ndarray) -> Answers:
+    """Return a classifier's answers, with each class as its position in ``classes_``."""
     if hasattr(classifier, "predict_proba"):
         strength = classifier.predict_proba(X)
         return strength.argmax(axis=1), strength
@@ -50,7 +53,7 @@ def leanings(classifier: BaseEstimator, X: np.ndarray) -> Split:
     return np.searchsorted(classifier.classes_, classifier.predict(X)), decision
 
 
-def predict(model: Pipeline, features: pd.DataFrame, n_classes: int) -> Split:
+def predict(model: Pipeline, features: pd.DataFrame, n_classes: int) -> Answers:
     """The same for a pipeline, which may have been trained without some of the classes."""
     predicted, found = leanings(model[-1], model[:-1].transform(features))
     strength = np.zeros((len(features), n_classes))

@@ -59,9 +59,8 @@ def _open_dashboard(flags: list[str]) -> int:
         from metarec.advice.model import Lessons
         from metarec.metabase.store import open_metabase
 
-        Lessons.of(
-            open_metabase(options.metabase, with_shipped=options.with_shipped), "accuracy"
-        )  # refuse now
+        base = open_metabase(options.metabase, with_shipped=options.with_shipped)
+        Lessons.of(base, "accuracy")  # refuses an unusable one before the server starts
         os.environ["METAREC_METABASE"] = str(options.metabase.resolve())
         os.environ["METAREC_WITH_SHIPPED"] = str(int(options.with_shipped))
     return int(cli.main(["run", str(ROOT / "app.py"), *flags], prog_name="metarec app") or 0)

@@ -15,10 +15,8 @@ from metarec.tables.dataset import Dataset, prepare
 from metarec.tables.findings import Finding
 from metarec.tables.reading import read_table
 
-FILE_OPTIONS, VALUE_OPTIONS = (
-    ("sheet", "header_row", "separator", "encoding"),
-    ("decimal", "day_first"),
-)
+FILE_OPTIONS = ("sheet", "header_row", "separator", "encoding")
+VALUE_OPTIONS = ("decimal", "day_first")
 
 
 def pick(options: Namespace, *names: str) -> dict[str, Any]:

@@ -59,7 +59,7 @@ def train(options: Namespace) -> None:
         | {"tuning": trained.tuning and asdict(trained.tuning), "training_notes": trained.notes},
     )
     if not options.json:
-        lines = [*trained.notes, *([trained.tuning.summary] if trained.tuning else [])]
+        lines = trained.remarks
         lines += [] if trained.importance is None else [about_importance(trained.importance)]
         lines += [
             f"Saved {CLASSIFIERS[model.classifier].name} as {options.out}. Expect about "
@@ -134,8 +134,8 @@ def _print(options: Namespace, checked: Check, more: dict[str, Any]) -> None:
             f"{row.expected:9.1%}"
         )
     print(f"{'Always guessing the commonest class':45} {checked.baseline:6.1%}\n")
-    for key, why in checked.failures.items():
-        print(printable(f"{CLASSIFIERS[key].name} has no score because {why}."))
+    for note in checked.failure_notes:
+        print(printable(note))
     print(checked.verdict)
     if len(checked.tested) > 1:
         print(f"Allowing for the luck in choosing it, expect {checked.score_after_choosing:.1%}.")

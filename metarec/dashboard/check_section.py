@@ -57,10 +57,8 @@ def controls(visit: Visit, advice: Recommendation) -> None:
         minutes = st.select_slider("Minutes allowed", MINUTES, 5, key="minutes", **kept)
 
     with st.container(horizontal=True):
-        chosen, everything = (
-            st.button("Check these", type="primary"),
-            st.button(f"Check all {len(CLASSIFIERS)}"),
-        )
+        chosen = st.button("Check these", type="primary")
+        everything = st.button(f"Check all {len(CLASSIFIERS)}")
     if chosen or everything:
         with ui.refusals():
             wanted, splitting = "all" if everything else keys, Splitting(group, time)
@@ -88,10 +86,10 @@ def failed(job: Job[Any]) -> bool:
     """Show why a job has no result, if it has none."""
     if job.error and not isinstance(job.error, InputError):
         raise job.error
-    if job.error:
-        (st.info if job.cancelled else st.error)(
-            for_markdown("Cancelled." if job.cancelled else job.error)
-        )
+    if job.error and job.cancelled:
+        st.info("Cancelled.")
+    elif job.error:
+        st.error(for_markdown(job.error))
     return job.error is not None
 
 
@@ -101,8 +99,8 @@ def scores(checked: Check) -> None:
         ui.chart(charts.scores(checked), checked.scores, "scores")
         st.caption(for_markdown(checked.method))
         ui.text_table(tables.scores(checked))
-    for key, why in checked.failures.items():
-        st.warning(for_markdown(f"{name_of(key)} has no score because {why}."))
+    for note in checked.failure_notes:
+        st.warning(for_markdown(note))
 
 
 def details(checked: Check, key: str) -> None:

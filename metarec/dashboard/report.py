@@ -63,7 +63,7 @@ def report(file_name: str, checked: Check, key: str, trained: Trained | None = N
         _chart(charts.roc(checked.roc(key), checked.sample.class_counts)),
     ]
     if trained:
-        parts.append(_list([*trained.notes, *([trained.tuning.summary] if trained.tuning else [])]))
+        parts.append(_list(trained.remarks))
         if trained.importance is not None:
             parts += [
                 _text(about_importance(trained.importance)),

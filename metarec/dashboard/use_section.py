@@ -1,6 +1,5 @@
 """The second half of “Check and use”: train the model, take it away, and predict with it."""
 
-import io
 from collections.abc import Callable
 
 import streamlit as st
@@ -11,7 +10,7 @@ from metarec.dashboard.charts.style import name_of
 from metarec.dashboard.report import report
 from metarec.dashboard.visit import Visit
 from metarec.escaping import for_markdown
-from metarec.tables.reading import read_cells
+from metarec.tables.reading import named_file, read_cells
 from metarec.training.importance import about_importance
 from metarec.training.model import Predictions
 from metarec.training.results import Check
@@ -62,7 +61,7 @@ def take_away(visit: Visit, trained: Trained) -> None:
         f"{name_of(model.classifier)} is ready. Expect a score of about {trained.score:.1%} on new "
         "rows."
     )
-    for note in [*trained.notes, *([trained.tuning.summary] if trained.tuning else [])]:
+    for note in trained.remarks:
         st.write(for_markdown(note))
     options = visit.reading_options, visit.preparing_options
     files: dict[str, tuple[str, Callable[[], bytes | str]]] = {
@@ -100,16 +99,14 @@ def predict(visit: Visit, trained: Trained) -> None:
         return
 
     def predictions() -> Predictions:
-        stream = io.BytesIO(file.getvalue())
-        stream.name = file.name
-        return trained.model.predict_file(read_cells(stream))
+        return trained.model.predict_file(read_cells(named_file(file.name, file.getvalue())))
 
     with ui.refusals(), st.spinner("Predicting"):
         found = visit.remembered("predictions", predictions, file.file_id, trained.id)
     ui.findings(found.findings)
-    table, given = found.table, found.table.shape[1] - len(trained.model.pipeline.classes_) - 1
-    shown = table.iloc[
-        :_PREVIEW_ROWS, [*range(given, table.shape[1]), *range(min(given, _PREVIEW_COLUMNS))]
-    ]
+    table = found.table
+    given = table.shape[1] - len(trained.model.pipeline.classes_) - 1
+    added_first = [*range(given, table.shape[1]), *range(min(given, _PREVIEW_COLUMNS))]
+    shown = table.iloc[:_PREVIEW_ROWS, added_first]
     st.dataframe(ui.as_text(shown), hide_index=True, height=248)
     ui.download(table, "predictions", f"Download {count(len(table), 'prediction')}")

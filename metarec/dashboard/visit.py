@@ -1,6 +1,5 @@
 """One visitor's table, choices and results. It lives in that visitor's session, never on disk."""
 
-import io
 import os
 import weakref
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from metarec.groups.methods import DEFAULT_METHOD
 from metarec.metabase.store import MetaBase, open_metabase
 from metarec.tables.dataset import Dataset, prepare
 from metarec.tables.formats.result import Reading
-from metarec.tables.reading import read_cells, to_table
+from metarec.tables.reading import named_file, read_cells, to_table
 from metarec.tables.target import guess_target
 from metarec.training.job import Job
 
@@ -83,8 +82,7 @@ class Visit:
 
     def reading(self) -> Reading:
         """The file's cells."""
-        file = io.BytesIO(self.content)
-        file.name = self.name
+        file = named_file(self.name, self.content)
         return self._remember("reading", _FILE, lambda: read_cells(file, **self.file_options))
 
     def table(self) -> pd.DataFrame:

@@ -38,7 +38,8 @@ def clustering_indices(X: Any, y: Any) -> dict[str, float]:
     Each index by its key. One that is undefined is NaN; `profile` also gives the reason.
     """
     try:
-        X, (classes, names) = np.asarray(X, dtype=float), pd.factorize(pd.Series(np.ravel(y)))
+        X = np.asarray(X, dtype=float)
+        classes, names = pd.factorize(pd.Series(np.ravel(y)))
     except (TypeError, ValueError) as error:
         raise InputError(
             "X must hold only numbers. For a table with categories, use profile."

@@ -122,11 +122,9 @@ def _trainings(bench: Workbench, X: np.ndarray) -> list[_Training]:
         trains = 1.0 - np.array([test[rows] for test in tests])
         centres[c] = X[rows].mean(axis=0)
         deviations = X[rows] - centres[c]
-        sizes[c], sums[c], squares[c] = (
-            trains.sum(axis=1),
-            trains @ deviations,
-            trains @ deviations**2,
-        )
+        sizes[c] = trains.sum(axis=1)
+        sums[c] = trains @ deviations
+        squares[c] = trains @ deviations**2
     trainings = []
     for fold, test in enumerate(tests):
         present = np.flatnonzero(sizes[:, fold])
@@ -169,9 +167,8 @@ def linear_discr(bench: Workbench) -> np.ndarray:
         within = products - tested.T @ tested - (means.T * n) @ means
         sizes, directions = np.linalg.eigh(within * np.outer(scale, scale))
         whiten = scale[:, None] * directions[:, sizes > 1e-8] / np.sqrt(sizes[sizes > 1e-8])
-        centres = (means - n @ means / n.sum()) @ whiten
-        nearness = (tested - n @ means / n.sum()) @ (whiten @ centres.T) - 0.5 * (centres**2).sum(
-            axis=1
-        )
+        middle = n @ means / n.sum()
+        centres = (means - middle) @ whiten
+        nearness = (tested - middle) @ (whiten @ centres.T) - 0.5 * (centres**2).sum(axis=1)
         scores.append(_accuracy(bench, training, nearness * (n.sum() - len(n))))
     return np.array(scores)

@@ -97,14 +97,6 @@ def measure_bench(
     features = [feature for feature in in_group_order() if keys is None or feature.key in keys]
     bench.wants_pairs = any(feature.group == "clustering" for feature in features)
     values, undefined = dict.fromkeys((feature.key for feature in features), np.nan), {}
-
-    def take(feature: MetaFeature) -> None:
-        try:
-            with np.errstate(all="ignore"):  # a result that is not finite is caught in `value`
-                values[feature.key] = feature.value(bench)
-        except NotApplicableError as reason:
-            undefined[feature.key] = str(reason)
-
     with ExitStack() as stack:
         if threads > 1:  # the compiled steps run beside the rest, which needs the interpreter
             pool = stack.enter_context(ThreadPoolExecutor(threads))
@@ -112,10 +104,12 @@ def measure_bench(
             if bench.wants_pairs:
                 pool.submit(bench.shared, pair_totals)
         for feature in features:
-            take(feature)
-    return pd.Series(values, dtype=float), {
-        key: undefined[key] for key in values if key in undefined
-    }
+            try:
+                with np.errstate(all="ignore"):  # a result that is not finite is caught in `value`
+                    values[feature.key] = feature.value(bench)
+            except NotApplicableError as reason:
+                undefined[feature.key] = str(reason)
+    return pd.Series(values, dtype=float), undefined
 
 
 def _about_sampling(bench: Workbench) -> tuple[Finding, ...]:

@@ -89,19 +89,11 @@ def meta_feature(
         key, sentence = compute.__name__.rstrip("_"), " ".join(str(inspect.getdoc(compute)).split())
         forms: list[tuple[str, str, str, Summary | None]] = [(key, name, sentence, None)]
         if over:
+            mean = f"{sentence} Averaged over the {over}."
+            spread = f"{sentence} How much it varies between the {over}."
             forms = [
-                (
-                    f"{key}.mean",
-                    f"{name} (average)",
-                    f"{sentence} Averaged over the {over}.",
-                    "mean",
-                ),
-                (
-                    f"{key}.sd",
-                    f"{name} (spread)",
-                    f"{sentence} How much it varies between the {over}.",
-                    "sd",
-                ),
+                (f"{key}.mean", f"{name} (average)", mean, "mean"),
+                (f"{key}.sd", f"{name} (spread)", spread, "sd"),
             ]
         for key, label, description, summary in forms:
             META_FEATURES[key] = MetaFeature(

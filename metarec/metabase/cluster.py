@@ -43,11 +43,9 @@ class ClusterRunner:
 
         try:
             self._client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
-            waiting, running, finishing = (
-                iter(tasks),
-                dict[Any, Task](),
-                as_completed(loop=self._client.loop),
-            )
+            waiting = iter(tasks)
+            running = dict[Any, Task]()
+            finishing = as_completed(loop=self._client.loop)
             while True:
                 room = 3 * max(sum(self._client.nthreads().values()), 1) - len(running)
                 for task in islice(waiting, max(room, 0)):

@@ -1,6 +1,5 @@
 """The units of work of a build. Each takes a table's bytes, so a worker needs no shared disk."""
 
-import io
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,7 +20,7 @@ from metarec.groups.methods import DEFAULT_METHOD, GROUPING_VERSION, as_points, 
 from metarec.metabase.journal import Record
 from metarec.metabase.recognition import sketch
 from metarec.tables.dataset import Dataset, prepare
-from metarec.tables.reading import read_table
+from metarec.tables.reading import named_file, read_table
 
 READ, PROFILE, TRIALS, GROUPS = "read", "profile", "trials", "groups"
 RECIPES = {PROFILE: DEFINITIONS_VERSION, TRIALS: TRIALS_VERSION, GROUPS: GROUPING_VERSION}
@@ -41,9 +40,7 @@ class TableFile:
 @lru_cache(maxsize=1)  # a table's tasks come one after another
 def _prepared(file: TableFile) -> Dataset:
     """Read and prepare the table just as a user's would be."""
-    stream = io.BytesIO(file.content)
-    stream.name = file.name
-    table = read_table(stream)
+    table = read_table(named_file(file.name, file.content))
     return prepare(table, file.target or ("target" if "target" in table else table.columns[-1]))
 
 

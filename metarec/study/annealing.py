@@ -6,6 +6,8 @@ Rows of one group (a family of tables, the documents of a query) are never each 
 
 import numpy as np
 
+from metarec.advice.inputs import correlations
+
 _MOST_NEIGHBOURS = 40
 _FIRST_TEMPERATURE, _LAST_TEMPERATURE = 1e-2, 2e-4  # as shares of the error with all features
 
@@ -26,10 +28,9 @@ class NeighbourScore:
         return float(((self._Y[nearest].mean(axis=1) - self._Y) ** 2).mean())
 
     def _distances(self, subset: np.ndarray) -> np.ndarray:
+        """Squared distances, less each row's own square, which does not change its order."""
         X = self._X[:, subset]
-        return np.asarray(
-            (X**2).sum(axis=1) - (2 * X) @ X.T + self._related
-        )  # in each row's own order
+        return np.asarray((X**2).sum(axis=1) - (2 * X) @ X.T + self._related)
 
 
 def elbow(errors: np.ndarray) -> int:
@@ -72,9 +73,7 @@ def distinct(X: np.ndarray, most_alike: float = 0.9) -> np.ndarray:
 
     The one that stands for the most others is kept first.
     """
-    centred = X - X.mean(axis=0)
-    unit = centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-9)
-    alike, kept = np.abs(unit.T @ unit) > most_alike, np.zeros(X.shape[1], dtype=bool)
+    alike, kept = np.abs(correlations(X)) > most_alike, np.zeros(X.shape[1], dtype=bool)
     for j in np.argsort(-alike.sum(axis=0), kind="stable"):
         kept[j] = alike[j, j] and not alike[j, kept].any()
     return kept

@@ -105,10 +105,8 @@ def _gains(gains: pd.DataFrame) -> Checked:
 
 def _importance(importance: pd.DataFrame) -> Checked:
     top = top_measures(importance, ALL, 20)
-    landmarks, indices = (
-        (top.group == "landmarking").sum(),
-        list(top.key[top.group == "clustering"]),
-    )
+    landmarks = (top.group == "landmarking").sum()
+    indices = list(top.key[top.group == "clustering"])
     return (
         "Landmarking makes up over half of the 20 most important measures. Six clustering indices "
         f"are among them: {join(_PAPERS_INDICES)}.",

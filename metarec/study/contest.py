@@ -61,8 +61,6 @@ def contest(base: MetaBase, predictions: pd.DataFrame) -> pd.DataFrame:
                 "fixed": fixed,
                 "fixed_regret": own[fixed].mean(),
                 "fixed_three": " ".join(three),
-            }
-            rivals |= {
                 "fixed_three_regret": own[list(three)].min(axis=1).mean(),
                 "forest_regret": own[FOREST].mean(),
             }

@@ -4,13 +4,11 @@ Every function returns a row for each table and classifier, with the ``predicted
 classifier's ``rank``.
 """
 
-import warnings
-
 import numpy as np
 import pandas as pd
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.pipeline import Pipeline
 
+from metarec.classifiers.validation import fit
 from metarec.study.evidence import Evidence
 from metarec.study.methods import LEARNERS
 from metarec.study.regressors import REGRESSORS
@@ -18,10 +16,8 @@ from metarec.study.standings import win_shares
 
 
 def fit_regressor(regressor: str, X: pd.DataFrame, y: pd.Series | pd.DataFrame) -> Pipeline:
-    """Fit one of the five. Its number of passes is a setting, so reaching it is no news."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        return REGRESSORS[regressor].pipeline().fit(X.to_numpy(), y.to_numpy())
+    """Fit one of the five."""
+    return fit(REGRESSORS[regressor].pipeline(), X.to_numpy(), y.to_numpy())
 
 
 def fit_fold(evidence: Evidence, method: str, train: np.ndarray) -> dict[str, Pipeline]:

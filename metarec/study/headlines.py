@@ -4,6 +4,7 @@ import pandas as pd
 
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.features.registry import GROUPS
+from metarec.wording import count
 
 
 def about_classifiers(standings: pd.DataFrame) -> str:
@@ -33,15 +34,12 @@ def about_advice(contest: pd.Series, fresh: pd.Series | None) -> str:
 
 def about_claims(claims: pd.DataFrame) -> str:
     """How the paper's claims fared."""
-    verdicts = claims.verdict.value_counts().reindex(
-        ["Holds", "Partly holds", "Does not hold"], fill_value=0
+    whole, part, none = (
+        (claims.verdict == v).sum() for v in ("Holds", "Partly holds", "Does not hold")
     )
     return (
-        "Of the paper's {} claims, {} hold here, {} hold in part, and {} do not.".format(
-            len(claims), *verdicts
-        )
-        .replace(" 1 hold", " 1 holds")
-        .replace(" 1 do ", " 1 does ")
+        f"Of the paper's {len(claims)} claims, {count(whole, 'holds', 'hold')} here, "
+        f"{count(part, 'holds', 'hold')} in part, and {count(none, 'does', 'do')} not."
     )
 
 

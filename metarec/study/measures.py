@@ -1,5 +1,6 @@
 """How good each method's predictions and picks were. Gains and regrets are in accuracy points."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pandas as pd
@@ -83,15 +84,14 @@ def gains(outcomes: Outcomes) -> pd.DataFrame:
                         "method": method,
                         "baseline": baseline,
                         "tables": len(tables),
-                    }
-                    | {
                         "gain": gain.mean(),
                         "error": family_error(gain, families),
                         "low": low,
                         "high": high,
+                        "regret": regret.mean(),
+                        "best": (regret <= SAME).mean(),
+                        "within_a_point": (regret <= 1 + SAME).mean(),
                     }
-                    | {"regret": regret.mean(), "best": (regret <= SAME).mean()}
-                    | {"within_a_point": (regret <= 1 + SAME).mean()}
                 )
     return pd.DataFrame(rows)
 
@@ -99,26 +99,23 @@ def gains(outcomes: Outcomes) -> pd.DataFrame:
 def tests(outcomes: Outcomes) -> pd.DataFrame:
     """Run the paper's tests on each table's prediction ``error`` and its pick's ``accuracy``."""
     errors = outcomes.normalised_errors(outcomes.picked.index).groupby("dataset").mean()
-    with_clustering = [method for method, (_, features) in LEARNERS.items() if features == "all"]
-    rows = []
-    for response, values in (("error", errors), ("accuracy", outcomes.picked)):
-
-        def add(
-            test: str, method: str, against: str, *result: float, response: str = response
-        ) -> None:
-            rows.append((response, test, method, against, *result))
-
-        table = values[[*LEARNERS, *BASELINES]]
-        add("blocked_anova", "any", "any", float("nan"), *blocked_anova(table))
-        for baseline in BASELINES:
-            for row in blocked_dunnett(table, baseline).itertuples():
-                add("dunnett", row.Index, baseline, row.difference, row.statistic, row.p)
-        add("rank_anova", "all", "standard", *rank_anova(table[list(LEARNERS)], with_clustering))
-        paired = ttest_rel(table.forest_all, table.forest_standard)
-        difference = (table.forest_all - table.forest_standard).mean()
-        add(
-            "paired_t", "forest_all", "forest_standard", difference, paired.statistic, paired.pvalue
-        )
+    rows = [
+        (response, *row)
+        for response, values in (("error", errors), ("accuracy", outcomes.picked))
+        for row in _tests(values[[*LEARNERS, *BASELINES]])
+    ]
     return pd.DataFrame(
         rows, columns=["response", "test", "method", "against", "difference", "statistic", "p"]
     )
+
+
+def _tests(table: pd.DataFrame) -> Iterator[tuple[str, str, str, float, float, float]]:
+    yield "blocked_anova", "any", "any", float("nan"), *blocked_anova(table)
+    for baseline in BASELINES:
+        for row in blocked_dunnett(table, baseline).itertuples():
+            yield "dunnett", row.Index, baseline, row.difference, row.statistic, row.p
+    with_clustering = [method for method, (_, features) in LEARNERS.items() if features == "all"]
+    yield "rank_anova", "all", "standard", *rank_anova(table[list(LEARNERS)], with_clustering)
+    paired = ttest_rel(table.forest_all, table.forest_standard)
+    difference = (table.forest_all - table.forest_standard).mean()
+    yield "paired_t", "forest_all", "forest_standard", difference, paired.statistic, paired.pvalue

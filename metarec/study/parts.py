@@ -124,10 +124,8 @@ def contest_parts(base: MetaBase, fresh: MetaBase) -> Iterator[Part]:
                     partial(_contest_part, method, design, lessons, fresh),
                 )
     if len(base.groups):
-        lessons, agreement = (
-            Lessons.of(base, "accuracy"),
-            base.groups.set_index("dataset").agreement,
-        )
+        lessons = Lessons.of(base, "accuracy")
+        agreement = base.groups.set_index("dataset").agreement
         lessons = replace(lessons, profiles=lessons.profiles.join(agreement.astype(float)))
         yield Part(
             f"{WITH_AGREEMENT}/accuracy",
@@ -140,10 +138,8 @@ def contest_parts(base: MetaBase, fresh: MetaBase) -> Iterator[Part]:
 def _contest_part(
     method: str, design: Design, lessons: Lessons, fresh: MetaBase, parallel: Parallel
 ) -> Frames:
-    tables, on_fresh = (
-        lessons.scores.index,
-        (fresh.profiles, fresh.trial_results.reindex(fresh.profiles.index)),
-    )
+    tables = lessons.scores.index
+    on_fresh = (fresh.profiles, fresh.trial_results.reindex(fresh.profiles.index))
     folds = parallel(
         delayed(_contest_fold)(design, lessons, tables[train], tables[test], *on_fresh)
         for train, test in family_splits(lessons.families)

@@ -7,6 +7,8 @@ from sklearn.base import BaseEstimator
 from metarec.classifiers.record import load_estimator
 
 DEPTHS = (1, 3, 5)
+WITHIN_A_POINT = 2
+"""The lowest grade that counts as relevant."""
 
 
 def fit_lambdamart(X: np.ndarray, grades: np.ndarray, queries: np.ndarray) -> BaseEstimator:
@@ -45,7 +47,3 @@ def grades_of(scores: pd.DataFrame) -> pd.DataFrame:
     """Grade classifiers from 4 to 0, as they trail the best by 0.1, 0.5, 1, 2 or more points."""
     behind = 100 * scores.rsub(scores.max(axis=1), axis=0)
     return sum(behind <= points + 1e-7 for points in (0.1, 0.5, 1, 2))
-
-
-WITHIN_A_POINT = 2
-"""The lowest grade that counts as relevant."""

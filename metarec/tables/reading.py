@@ -1,5 +1,6 @@
 """From a file to a DataFrame."""
 
+import io
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -132,6 +133,13 @@ def _whole_if_possible(column: pd.Series) -> pd.Series:
         if ((np.abs(values) < 2**53) & (values == values.round())).all()
         else column
     )
+
+
+def named_file(name: str, content: bytes) -> IO[bytes]:
+    """Make content into a source that has a file's name, whose ending is then checked."""
+    file = io.BytesIO(content)
+    file.name = name
+    return file
 
 
 def read_bytes(source: Source) -> bytes:

@@ -24,10 +24,8 @@ def surplus_rows(features: pd.DataFrame, classes: np.ndarray) -> np.ndarray:
     keys = pd.Series(row_keys(features) + classes.astype(np.uint64))
     if keys.duplicated().mean() < _NEGLIGIBLE:
         return np.zeros(len(keys), dtype=bool)
-    times, earlier = (
-        keys.map(keys.value_counts()).to_numpy(),
-        keys.groupby(keys).cumcount().to_numpy(),
-    )
+    times = keys.map(keys.value_counts()).to_numpy()
+    earlier = keys.groupby(keys).cumcount().to_numpy()
     # A table that was pasted whole has every row a multiple of times, natural repeats or not.
     copies = np.gcd.reduce(times) if (earlier == 0).sum() >= _FEWEST_FOR_MULTIPLES else 1
     if copies > 1:

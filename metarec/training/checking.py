@@ -48,10 +48,8 @@ def check(
 def finished(found: Check) -> Check:
     """Refuse a check in which no classifier got a score."""
     if not found.tested:
-        raise InputError(
-            " ".join(found.notes[-len(found.failures) :])
-            + " Allow more time, or choose faster classifiers."
-        )
+        reasons = " ".join(found.failure_notes)
+        raise InputError(f"{reasons} Allow more time, or choose faster classifiers.")
     return found
 
 
@@ -62,17 +60,7 @@ def start_check(
     budget: float,
 ) -> Job[Check]:
     """Start a check in the background. The job's result grows as each classifier finishes."""
-    if classifiers is None:
-        keys = advice.to_check
-    else:
-        keys = [classifiers] if isinstance(classifiers, str) else list(classifiers)
-        keys = (
-            list(CLASSIFIERS)
-            if "all" in keys
-            else [find_candidate(key).key for key in dict.fromkeys(keys)]
-        )
-    if not keys:
-        raise InputError("Choose at least one classifier to check.")
+    keys = advice.to_check if classifiers is None else _keys(classifiers)
     dataset = advice.profile.dataset
     sample = splitting.sample(dataset)
     findings = [*dataset.findings, *(suggestions(dataset) if splitting == Splitting() else ())]
@@ -85,6 +73,13 @@ def start_check(
         findings.append(Finding("checked_rows", "info", (), message, advice_text))
     empty = Check(advice, splitting, sample, splitting.folds(sample), {}, {}, tuple(findings))
     return Job(partial(_run, empty, keys), budget)
+
+
+def _keys(classifiers: Sequence[str] | str) -> list[str]:
+    keys = [classifiers] if isinstance(classifiers, str) else list(dict.fromkeys(classifiers))
+    if not keys:
+        raise InputError("Choose at least one classifier to check.")
+    return list(CLASSIFIERS) if "all" in keys else [find_candidate(key).key for key in keys]
 
 
 def _run(found: Check, keys: list[str], job: Job[Check]) -> Check:

@@ -36,13 +36,10 @@ def _tidying(dataset: Dataset) -> list[Callable[[Any], Any]]:
     """Pandas' own methods, which take a table as `pandas.read_csv` gives it to the features."""
     features, parts = dataset.features, {}
     to_dates = partial(pd.to_datetime, format="mixed", dayfirst=bool(dataset.day_first))
-    for name in (
-        name
-        for name, used in dataset.feature_names.items()
-        if used and dataset.columns[name] == "date"
-    ):
-        for part, steps in date_parts(name).items():
-            parts[part] = _chain([itemgetter(name), to_dates, *steps]).transform
+    for name, used in dataset.feature_names.items():
+        if used and dataset.columns[name] == "date":
+            for part, steps in date_parts(name).items():
+                parts[part] = _chain([itemgetter(name), to_dates, *steps]).transform
     words = features.select_dtypes("str")
     # pandas reads TRUE as a truth value, whose text is True.
     truths = {

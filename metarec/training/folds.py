@@ -56,29 +56,9 @@ class Splitting:
         """Split a `sample`. By time, each of up to five periods is predicted from all before it."""
         classes = sample.classes
         if self.group is not None:
-            codes = pd.factorize(self._column(sample))[0]
-            groups = np.where(codes < 0, -1 - np.arange(len(codes)), codes)  # a gap is no group
-            n = min(n, len(np.unique(groups)), np.bincount(classes).max())
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "The least populated class")
-                found = (
-                    []
-                    if n < 2
-                    else list(
-                        StratifiedGroupKFold(n, shuffle=True, random_state=seed).split(
-                            classes, classes, groups
-                        )
-                    )
-                )
+            found = _by_group(self._column(sample), classes, n, seed)
         elif self.time is not None:
-            earlier = self._column(sample).rank(method="min").to_numpy() - 1
-            periods = (
-                earlier * (min(n, _TIME_FOLDS) + 1) // len(classes)
-            )  # equal times stay together
-            found = [
-                (np.flatnonzero(periods < p), np.flatnonzero(periods == p))
-                for p in np.unique(periods)[1:]
-            ]
+            found = _by_time(self._column(sample), min(n, _TIME_FOLDS))
         else:
             found = stratified_folds(classes, n, seed)
         found = [
@@ -106,6 +86,27 @@ class Splitting:
                 "order."
             )
         return column
+
+
+def _by_group(column: pd.Series, classes: np.ndarray, n: int, seed: int) -> list[Split]:
+    codes = pd.factorize(column)[0]
+    groups = np.where(codes < 0, -1 - np.arange(len(codes)), codes)  # a gap is no group
+    n = min(n, len(np.unique(groups)), np.bincount(classes).max())
+    if n < 2:
+        return []
+    folds = StratifiedGroupKFold(n, shuffle=True, random_state=seed)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class")
+        return list(folds.split(classes, classes, groups))
+
+
+def _by_time(column: pd.Series, n: int) -> list[Split]:
+    earlier = column.rank(method="min").to_numpy() - 1  # equal times stay together
+    periods = earlier * (n + 1) // len(column)
+    return [
+        (np.flatnonzero(periods < period), np.flatnonzero(periods == period))
+        for period in np.unique(periods)[1:]
+    ]
 
 
 def suggestions(dataset: Dataset) -> list[Finding]:

@@ -27,22 +27,16 @@ def column_importance(
     drops, tested = [], 0
     for train, test in splits[::-1][:_MOST_FOLDS]:
         test = random.permutation(test)[: _TESTED_ROWS - tested]
-        model, rows = (
-            fit(candidate.pipeline(dataset), features.iloc[train], classes[train]),
-            features.iloc[test],
-        )
+        model = fit(candidate.pipeline(dataset), features.iloc[train], classes[train])
+        rows = features.iloc[test]
         versions = [[], *(parts for _, parts in names for _ in range(_SHUFFLES))]
         found, step = [], max(_CELLS_AT_A_TIME // rows.size, 1)
         for start in range(0, len(versions), step):  # many at once: a prediction has a fixed cost
-            shuffled = [
-                rows.assign(**{p: rows[p].array[order] for p in parts})
-                for parts in versions[start : start + step]
-                for order in [random.permutation(len(test))]
-            ]
-            answers = predict(model, pd.concat(shuffled), classes.max() + 1)
+            copies = [_shuffled(rows, parts, random) for parts in versions[start : start + step]]
+            answers = predict(model, pd.concat(copies), classes.max() + 1)
+            predicted, strength = (np.split(part, len(copies)) for part in answers)
             found += [
-                score(classes[test], *a)[metric]
-                for a in zip(*(np.split(x, len(shuffled)) for x in answers), strict=True)
+                score(classes[test], *own)[metric] for own in zip(predicted, strength, strict=True)
             ]
         drops.append(found[0] - np.reshape(found[1:], (-1, _SHUFFLES)).T)
         if (tested := tested + len(test)) >= _TESTED_ROWS:
@@ -50,6 +44,11 @@ def column_importance(
     table = pd.DataFrame(np.vstack(drops), columns=[name for name, _ in names])
     summary = pd.DataFrame({"drop": table.mean(), "error": table.sem()})
     return summary.sort_values("drop", ascending=False, kind="stable").reset_index(names="column")
+
+
+def _shuffled(rows: pd.DataFrame, names: list[str], random: np.random.Generator) -> pd.DataFrame:
+    order = random.permutation(len(rows))
+    return rows.assign(**{name: rows[name].array[order] for name in names})
 
 
 def about_importance(importance: pd.DataFrame) -> str:

@@ -84,9 +84,8 @@ def unpack(path: Path) -> tuple[Pipeline, dict[str, Any]]:
             )
     try:
         with warnings.catch_warnings():
-            warnings.filterwarnings(
-                "ignore", "Trying to unpickle"
-            )  # only the patch release differs
+            # Only the patch release can differ.
+            warnings.filterwarnings("ignore", "Trying to unpickle")
             return pickle.loads(pickled), about
     except Exception as error:  # a library that is missing or has changed can raise anything
         raise InputError(

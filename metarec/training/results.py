@@ -50,11 +50,15 @@ class Check:
     @property
     def notes(self) -> list[str]:
         """The findings and the failures as sentences."""
-        failed = [
+        return [*map(str, self.findings), *self.failure_notes]
+
+    @property
+    def failure_notes(self) -> list[str]:
+        """A sentence for each classifier that has no score."""
+        return [
             f"{CLASSIFIERS[key].name} has no score because {why}."
             for key, why in self.failures.items()
         ]
-        return [*map(str, self.findings), *failed]
 
     @property
     def method(self) -> str:
@@ -118,10 +122,8 @@ class Check:
         if not self.tested:
             return "No classifier finished."
         folds, (winner, *rest) = self.fold_scores, self.scores.classifier
-        name, ratio = (
-            CLASSIFIERS[winner].name,
-            fmean(len(test) / len(train) for train, test in self.splits),
-        )
+        name = CLASSIFIERS[winner].name
+        ratio = fmean(len(test) / len(train) for train, test in self.splits)
         over_guessing = folds[winner] - self._guessing
         if not over_guessing.mean() > 0 or corrected_p(over_guessing, ratio) >= SIGNIFICANT:
             return (
@@ -208,8 +210,6 @@ class Check:
 
     def _answers(self, key: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         rows, folds = np.concatenate([test for _, test in self.splits]), self.tested[key]
-        predicted, strength = (
-            np.concatenate([f.predicted for f in folds]),
-            np.vstack([f.strength for f in folds]),
-        )
+        predicted = np.concatenate([f.predicted for f in folds])
+        strength = np.vstack([f.strength for f in folds])
         return self.sample.classes[rows], predicted, strength

@@ -21,6 +21,8 @@ from metarec.training.model import Model
 from metarec.training.results import Check
 from metarec.training.tuning import Tuning, tune
 
+_NOT_TUNED = "Tuning was skipped because {}. The defaults were kept."
+
 
 @dataclass(frozen=True)
 class Trained:
@@ -39,6 +41,11 @@ class Trained:
     importance: pd.DataFrame | None
     notes: list[str]
     id: str = field(default_factory=lambda: uuid4().hex)
+
+    @property
+    def remarks(self) -> list[str]:
+        """The notes, and what tuning found."""
+        return [*self.notes, *([self.tuning.summary] if self.tuning else [])]
 
     @property
     def score(self) -> float:
@@ -81,10 +88,8 @@ def fit_model(candidate: Candidate, dataset: Dataset) -> Model:
     """Fit on every row, and note what a later table must look like."""
     pipeline = fit_pipeline(candidate, dataset)
     needed = [name for name, parts in dataset.feature_names.items() if parts]
-    schema, pins = (
-        Schema.of(dataset.source[needed], dataset.texts, dataset.day_first),
-        model_file.requirements(pipeline),
-    )
+    schema = Schema.of(dataset.source[needed], dataset.texts, dataset.day_first)
+    pins = model_file.requirements(pipeline)
     return Model(pipeline, schema, candidate.key, dict(candidate.settings), dataset.target, pins)
 
 
@@ -96,13 +101,10 @@ def _run(checked: Check, candidate: Candidate, tune_seconds: float, job: Job[Tra
                 job, candidate, checked.sample, checked.splitting, checked.metric, tune_seconds
             )
             candidate = candidate.tuned(tuning.settings)
-        except (FitFailedError, InputError) as failure:
-            why = (
-                failure
-                if isinstance(failure, FitFailedError)
-                else "the rows could not be split again"
-            )
-            notes.append(f"Tuning was skipped because {why}. The defaults were kept.")
+        except FitFailedError as failure:
+            notes.append(_NOT_TUNED.format(failure))
+        except InputError:
+            notes.append(_NOT_TUNED.format("the rows could not be split again"))
 
     job.get_ready()
     job.report(f"Training {candidate.name} on all the rows", max(job.share, 0.02))

@@ -81,13 +81,9 @@ def tune(
 
     default_score = scores({}, sample, [(train, test)], 1).item()
     folds, means = splitting.folds(seen, _SEARCH_FOLDS), []
-    drawn = list(
-        ParameterSampler(
-            dict(candidate.space),
-            min(_MOST_SETTINGS, len(ParameterGrid(dict(candidate.space)))),
-            random_state=0,
-        )
-    )
+    space = dict(candidate.space)
+    most = min(_MOST_SETTINGS, len(ParameterGrid(space)))
+    drawn = list(ParameterSampler(space, most, random_state=0))
     for settings in drawn:
         if time.monotonic() - started > _SEARCH_SHARE * seconds or job.cancelled:
             break
@@ -99,17 +95,10 @@ def tune(
     tried = int(np.isfinite(means).sum())
     with suppress(FitFailedError):
         if tried:
-            best, folds = (
-                drawn[int(np.nanargmax(means))],
-                splitting.folds(seen, _CONFIRMING_FOLDS, seed=2),
-            )
+            best = drawn[int(np.nanargmax(means))]
+            folds = splitting.folds(seen, _CONFIRMING_FOLDS, seed=2)
             gains = scores(best, seen, folds, 1) - scores({}, seen, folds, 1)
             if gains.mean() > max(gains.sem(), 0.002):
-                return Tuning(
-                    best,
-                    tried,
-                    scores(best, sample, [(train, test)], 1).item(),
-                    default_score,
-                    len(test),
-                )
+                tuned_score = scores(best, sample, [(train, test)], 1).item()
+                return Tuning(best, tried, tuned_score, default_score, len(test))
     return Tuning({}, tried, default_score, default_score, len(test))

@@ -77,11 +77,9 @@ def test_a_stored_table_is_recognised_in_disguise_and_left_out(load):
 
 def test_a_left_out_family_has_no_say():
     random = np.random.default_rng(0)
-    X, Y, families = (
-        random.normal(size=(60, 4)),
-        random.normal(size=(60, 2)),
-        np.repeat(np.arange(20), 3).astype(str),
-    )
+    X = random.normal(size=(60, 4))
+    Y = random.normal(size=(60, 2))
+    families = np.repeat(np.arange(20), 3).astype(str)
     changed = np.where((families == "3")[:, None], 50, Y)
     ridge = FamilyRidge(X, Y, families, leads=np.arange(4) < 2)
     rest = families != "3"

@@ -43,11 +43,9 @@ def test_an_unknown_key_suggests_the_nearest():
 
 @pytest.mark.parametrize("key", ["c45", "knn", "svm"])
 def test_cross_validation_agrees_with_scikit_learn(loans, key):
-    X, y, folds = (
-        loans.drop(columns="outcome"),
-        loans.outcome,
-        StratifiedKFold(10, shuffle=True, random_state=0),
-    )
+    X = loans.drop(columns="outcome")
+    y = loans.outcome
+    folds = StratifiedKFold(10, shuffle=True, random_state=0)
     expected = sklearn_cross_validate(make_classifier(key), X, y, cv=folds, scoring=list(METRICS))
 
     found = cross_validate(CLASSIFIERS[key], prepare(loans, "outcome"))
@@ -80,10 +78,8 @@ def sklearn_scores(actual, predicted, strength):
 @given(st.integers(0, 10**6), st.integers(2, 6))
 def test_metrics_agree_with_scikit_learn(seed, classes):
     random = np.random.default_rng(seed)
-    actual, strength = (
-        np.append([0, 1], random.integers(classes, size=10)),
-        random.random((12, classes)).round(1),
-    )
+    actual = np.append([0, 1], random.integers(classes, size=10))
+    strength = random.random((12, classes)).round(1)
 
     assert score(actual, strength.argmax(1), strength) == pytest.approx(
         sklearn_scores(actual, strength.argmax(1), strength)

@@ -8,7 +8,8 @@ from metarec.dashboard.charts import style
 from metarec.escaping import for_chart
 from metarec.training.results import Check
 
-_MOST_CURVES, _MOST_COLUMNS, _MOST_NUMBERED = 6, 15, 15
+_MOST_COLUMNS = 15
+_MOST_NUMBERED = 15
 
 
 def scores(checked: Check) -> go.Figure:
@@ -52,8 +53,6 @@ def confusion(counts: pd.DataFrame) -> go.Figure:
     ticks = {
         "tickvals": list(range(len(counts))),
         "ticktext": [for_chart(name, 20) for name in counts.index],
-    }
-    ticks |= {
         "showgrid": False,
         "zeroline": False,
         "showticklabels": len(counts) <= 2 * _MOST_NUMBERED,
@@ -97,12 +96,8 @@ def roc(curves: pd.DataFrame, sizes: pd.Series) -> go.Figure:
         {"title": "Rows of the class found", **percent},
     )
     style.diagonal(chart, 0, 1)
-    names = sizes.index[1:] if len(sizes) == 2 else sizes.index[:_MOST_CURVES]
-    for name, colour in zip(
-        names,
-        [style.BLUE, style.ORANGE, style.GREEN, style.PURPLE, style.SKY, style.VERMILION],
-        strict=False,
-    ):
+    names = sizes.index[1:] if len(sizes) == 2 else sizes.index
+    for name, colour in zip(names, style.PALETTE, strict=False):
         curve = curves[curves["class"] == name]
         chart.add_scatter(
             x=curve.false_alarms,

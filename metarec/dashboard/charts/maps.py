@@ -9,7 +9,6 @@ import plotly.graph_objects as go
 from metarec.dashboard.charts import style
 from metarec.escaping import for_chart
 
-_COLOURS = [style.BLUE, style.ORANGE, style.GREEN, style.PURPLE, style.SKY, style.VERMILION]
 _SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x"]
 _MOST_KINDS = 10
 
@@ -31,7 +30,7 @@ def _by_kind(
 ) -> go.Figure:
     """Give each of the commonest kinds a colour and a shape. The rest are grey."""
     shown = kinds.value_counts().index[:_MOST_KINDS]
-    looks = zip(cycle(_COLOURS), cycle(_SYMBOLS))
+    looks = zip(cycle(style.PALETTE), cycle(_SYMBOLS))
     parts = [(kind, kinds == kind, *next(looks)) for kind in shown]
     parts.append(("others", ~kinds.isin(shown), style.GREY, "circle-open"))
     for kind, members, colour, symbol in parts:

@@ -22,13 +22,7 @@ def _by_method(values: pd.Series, errors: pd.Series | None, digits: str, **x: ob
         [REGRESSORS[r].name if r in REGRESSORS else method_name(r) for r in rows], 40, **x
     )
     series: list[tuple[Any, ...]] = [
-        (
-            None,
-            others,
-            [rows.index(m) for m in others],
-            style.GREY,
-            "square",
-        )
+        (None, others, [*map(rows.index, others)], style.GREY, "square")
     ]
     for shift, symbol, features in zip(
         (-0.15, 0.15), ("circle", "diamond"), FEATURE_SETS, strict=True

@@ -8,15 +8,15 @@ import plotly.graph_objects as go
 from metarec.classifiers.candidates import CLASSIFIERS, KINS
 from metarec.features.registry import GROUPS
 
-BLUE, ORANGE, GREEN, VERMILION, SKY, PURPLE = (
-    "#0072B2",
-    "#E69F00",
-    "#009E73",
-    "#D55E00",
-    "#56B4E9",
-    "#CC79A7",
-)
-GREY, OLIVE = "#8C8C8C", "#B8A91F"
+BLUE = "#0072B2"
+ORANGE = "#E69F00"
+GREEN = "#009E73"
+VERMILION = "#D55E00"
+SKY = "#56B4E9"
+PURPLE = "#CC79A7"
+GREY = "#8C8C8C"
+OLIVE = "#B8A91F"
+PALETTE = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION)
 
 _KIN_COLOURS = {
     "tree": ORANGE,

@@ -36,9 +36,8 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
         guesses = chardet.detect_all(
             content, ignore_threshold=True, max_bytes=len(content), include_encodings=_GUESSED
         )
-        encoding = max(guesses, key=lambda g: g["confidence"] * _PRIOR.get(str(g["encoding"]), 1))[
-            "encoding"
-        ]
+        best = max(guesses, key=lambda g: g["confidence"] * _PRIOR.get(str(g["encoding"]), 1))
+        encoding = best["encoding"]
     try:
         text = content.decode(encoding or "utf-8").removeprefix("\ufeff")
     except LookupError:

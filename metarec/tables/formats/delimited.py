@@ -36,9 +36,8 @@ def read_delimited(
     separator = (
         _checked(separator) if separator else max(SEPARATORS.values(), key=lambda s: _fit(head, s))
     )
-    if (
-        max(content.count(b"\n"), content.count(b"\r")) > MAX_ROWS
-    ):  # counting is far quicker than reading
+    line_ends = max(content.count(b"\n"), content.count(b"\r"))  # far quicker than reading
+    if line_ends > MAX_ROWS:
         rows = (row for row in _parse(lines(), separator) if len(row) - row.count("") > 1)
         check_shape(sum(1 for _ in islice(rows, MAX_ROWS + 2)) - 1, 1)
     reading = find_table(_whole_rows(lines(), separator), header_row, "delimited text")

@@ -75,10 +75,8 @@ def find_table(rows: Iterable[Row], header_row: int | None, file_format: str) ->
         findings.append(
             Finding("skipped_rows", "info", (), message, "They are not cases to learn from.")
         )
-    header_row, last = (
-        head[first][0] if has_header else 0,
-        kept[len(cells) - 1] if len(cells) else 0,
-    )
+    header_row = head[first][0] if has_header else 0
+    last = kept[len(cells) - 1] if len(cells) else 0
     inside = np.searchsorted(
         kept, [number for number in empty if (header_row or kept[0]) < number < last]
     )
