@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from metarec.classifiers.c45 import C45Classifier
-from metarec.tables.dataset import prepare
+from metarec.tables.preparing import prepare
 
 
 def write_arff(path, table, categories):

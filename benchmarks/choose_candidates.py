@@ -15,7 +15,7 @@ from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.classifiers.record import Candidate
 from metarec.classifiers.validation import cross_validate, stratified_folds
 from metarec.metabase.store import MetaBase
-from metarec.tables.dataset import prepare
+from metarec.tables.preparing import prepare
 
 XGBOOST, SVC = "xgboost:XGBClassifier", "sklearn.svm:SVC"
 ONE_THREAD = {"n_jobs": 1, "random_state": 0}

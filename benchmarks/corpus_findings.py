@@ -11,7 +11,7 @@ import pandas as pd
 
 from metarec.metabase.recognition import recognise
 from metarec.metabase.store import MetaBase
-from metarec.tables.dataset import prepare
+from metarec.tables.preparing import prepare
 from metarec.tables.reading import read_table
 
 base = MetaBase.shipped()

@@ -15,7 +15,7 @@ from metarec import prepare
 from metarec.classifiers.validation import fresh_split
 from metarec.metabase.store import MetaBase
 from metarec.storage import write_frame
-from metarec.study.contest import halves
+from metarec.study.subsets import halves
 
 corpus, out = map(Path, sys.argv[1:3])
 half, rows = halves(MetaBase.shipped().tables.family), []

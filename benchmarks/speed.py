@@ -40,7 +40,7 @@ def made_up(rows, columns):
 
 def ours(table, threads=1):
     from metarec.features.profile import measure
-    from metarec.tables.dataset import prepare
+    from metarec.tables.preparing import prepare
 
     measure(prepare(table, "target"), threads=threads)
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from metarec.features.registry import META_FEATURES as META_FEATURES
     from metarec.groups.finding import find_groups as find_groups
     from metarec.groups.icnbcf import ICNBCF as ICNBCF
-    from metarec.tables.dataset import prepare as prepare
+    from metarec.tables.preparing import prepare as prepare
     from metarec.tables.reading import read_table as read_table
     from metarec.text.chains import LexicalChains as LexicalChains
     from metarec.training.checking import check as check
@@ -39,7 +39,7 @@ _HOMES = {
     "find_groups": "groups.finding",
     "load_model": "training.model",
     "make_classifier": "classifiers.raw",
-    "prepare": "tables.dataset",
+    "prepare": "tables.preparing",
     "profile": "features.profile",
     "read_table": "tables.reading",
     "recommend": "advice.recommendation",

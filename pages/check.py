@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from metarec.dashboard import check_section, ui, use_section
+from metarec.dashboard import ui
 from metarec.dashboard.charts.style import name_of
+from metarec.dashboard.sections import check, use
 
 st.title("Check and use", anchor=False)
 visit, _ = ui.require_profile()
@@ -13,10 +14,10 @@ job = visit.work().jobs.get("check")
 
 if job and not job.done:
     ui.lead("Checking on your table. You can look at other pages meanwhile.")
-    check_section.follow(job, check_section.scores)
+    check.follow(job, check.scores)
     st.stop()
 
-checked = job.result if job and not check_section.failed(job) else None
+checked = job.result if job and not check.failed(job) else None
 if checked is None or not checked.tested:
     ui.lead("Is the advice true for your table?")
     st.write(
@@ -24,12 +25,12 @@ if checked is None or not checked.tested:
         "over."
     )
     if checked:
-        check_section.scores(checked)
-    check_section.controls(visit, advice)
+        check.scores(checked)
+    check.controls(visit, advice)
     st.stop()
 
 ui.lead(checked.verdict)
-check_section.scores(checked)
+check.scores(checked)
 ui.findings(finding for finding in checked.findings if finding not in advice.findings)
 
 st.subheader("Take a model away", anchor=False)
@@ -41,20 +42,20 @@ key = st.selectbox(
     key=f"{visit.id} model {finishers}",
     persist_state="session",
 )
-trained = use_section.train(visit, checked, key)
+trained = use.train(visit, checked, key)
 if trained:
-    use_section.take_away(visit, trained)
+    use.take_away(visit, trained)
 new_rows = st.container()
 
 st.subheader(f"A closer look at {name_of(key)}", anchor=False)
-check_section.details(checked, key)
+check.details(checked, key)
 if trained:
-    use_section.importance(trained)
+    use.importance(trained)
 
 st.subheader("Check others", anchor=False)
-check_section.controls(visit, advice)
+check.controls(visit, advice)
 
 if trained:
     with new_rows:
         st.subheader("Predict new rows", anchor=False)
-        use_section.predict(visit, trained)
+        use.predict(visit, trained)

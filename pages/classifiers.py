@@ -8,8 +8,8 @@ from metarec.dashboard import ui
 from metarec.dashboard.charts import classifiers as charts
 from metarec.metabase.store import MetaBase
 from metarec.study import headlines
-from metarec.study.evidence import origin_groups
 from metarec.study.standings import head_to_head, standings
+from metarec.study.subsets import origin_groups
 
 st.title("Classifiers", anchor=False)
 base, finding = MetaBase.shipped(), st.container()

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from metarec.dashboard import advice_section, paper_section
+from metarec.dashboard.sections import advice, paper
 from metarec.metabase.store import MetaBase
 from metarec.study.results import Study
 
 st.title("Does it work?", anchor=False)
 ours, papers = st.tabs(["metarec's advice", "The paper's experiment"])
 with ours:
-    advice_section.draw(Study.shipped())
+    advice.draw(Study.shipped())
 with papers:
-    paper_section.draw(MetaBase.shipped(), Study.shipped())
+    paper.draw(MetaBase.shipped(), Study.shipped())

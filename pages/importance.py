@@ -14,9 +14,9 @@ from metarec.errors import InputError
 from metarec.escaping import for_markdown
 from metarec.features.registry import GROUPS, META_FEATURES
 from metarec.study import headlines, views
-from metarec.study.importance import ALL, CHOICE, top_measures
+from metarec.study.contest.targets import shipped_row
+from metarec.study.paper.importance import ALL, CHOICE, top_measures
 from metarec.study.results import Study
-from metarec.study.targets import shipped_row
 from metarec.wording import figure
 
 QUESTIONS = {

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from metarec.advice import placement
-from metarec.dashboard import groups_section, ui
+from metarec.dashboard import ui
 from metarec.dashboard.charts import your_table
+from metarec.dashboard.sections import groups
 from metarec.dashboard.visit import advising_base
 from metarec.escaping import for_markdown
 from metarec.features.registry import GROUPS
@@ -30,7 +31,7 @@ st.markdown("\n".join(f"- {sentence}" for sentence in traits.sentence))
 ui.chart(your_table.traits(traits), traits, "traits")
 
 st.subheader("Do the rows fall into groups?", anchor=False)
-groups = st.container()
+groups_place = st.container()
 
 st.subheader("Every measure", anchor=False)
 measures = placement.placed(profile, base)
@@ -57,5 +58,5 @@ for group in GROUPS.values():
             )
 ui.download(measures, "meta-features", "Download all the measures")
 
-with groups:  # last, because it takes a moment
-    groups_section.draw(visit)
+with groups_place:  # last, because it takes a moment
+    groups.draw(visit)

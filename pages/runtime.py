@@ -6,8 +6,8 @@ from metarec.dashboard import ui
 from metarec.dashboard.charts import classifiers as charts
 from metarec.metabase.store import MetaBase
 from metarec.study import headlines
-from metarec.study.evidence import origin_groups
 from metarec.study.standings import measuring_costs
+from metarec.study.subsets import origin_groups
 
 MEASURES = {
     "all": "All measures",

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from metarec.dashboard import corrections, ui
+from metarec.dashboard import ui
+from metarec.dashboard.sections import corrections
 from metarec.dashboard.visit import Visit, advising_base
 from metarec.errors import InputError
 from metarec.escaping import for_markdown

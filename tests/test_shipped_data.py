@@ -10,8 +10,9 @@ from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.examples import examples
 from metarec.metabase.store import MetaBase
 from metarec.metabase.tasks import RECIPES
-from metarec.study.evidence import Evidence
-from metarec.study.parts import contest_parts, paper_parts
+from metarec.study.contest.parts import contest_parts
+from metarec.study.paper.evidence import Evidence
+from metarec.study.paper.parts import paper_parts
 
 
 @pytest.fixture(scope="module")

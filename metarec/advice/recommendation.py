@@ -16,8 +16,9 @@ from metarec.errors import InputError
 from metarec.features.profile import Profile, profile_of
 from metarec.metabase.recognition import recognise
 from metarec.metabase.store import MetaBase, open_metabase
-from metarec.tables.dataset import Dataset, prepare
+from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
+from metarec.tables.preparing import prepare
 from metarec.wording import join, quote
 
 TIE = POINT / 2

@@ -9,8 +9,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from metarec.classifiers.candidates import find_candidate
 from metarec.classifiers.encoding import encoder
-from metarec.tables.dataset import split_dates
 from metarec.tables.kinds import settle
+from metarec.tables.preparing import split_dates
 from metarec.tables.schema import Schema
 
 

@@ -11,8 +11,9 @@ from metarec.classifiers.metrics import check_metric
 from metarec.cli.terminal import printable
 from metarec.features.profile import profile_of
 from metarec.metabase.store import open_metabase
-from metarec.tables.dataset import Dataset, prepare
+from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
+from metarec.tables.preparing import prepare
 from metarec.tables.reading import read_table
 
 FILE_OPTIONS = ("sheet", "header_row", "separator", "encoding")

@@ -16,7 +16,7 @@ from metarec.errors import InputError
 from metarec.escaping import for_markdown, for_spreadsheet
 from metarec.examples import Example, examples
 from metarec.features.profile import Profile
-from metarec.study.evidence import ALL_ORIGINS
+from metarec.study.subsets import ALL_ORIGINS
 from metarec.tables.cells import cell_text
 from metarec.tables.findings import Finding
 from metarec.tables.names import unique_names

@@ -14,8 +14,9 @@ from metarec.features.pairs import pair_totals
 from metarec.features.registry import GROUPS, META_FEATURES, MetaFeature
 from metarec.features.trials import Trials
 from metarec.features.workbench import MAX_PAIRED_COLUMNS, NotApplicableError, Workbench
-from metarec.tables.dataset import Dataset, prepare
+from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
+from metarec.tables.preparing import prepare
 
 
 @dataclass(frozen=True)

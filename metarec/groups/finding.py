@@ -12,9 +12,10 @@ from metarec.errors import InputError
 from metarec.groups.marks import marks
 from metarec.groups.methods import DEFAULT_METHOD, as_points, distinctness, group_numbers
 from metarec.groups.oddities import fence, near_duplicates
-from metarec.tables.dataset import Dataset, prepare
+from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
 from metarec.tables.limits import MIN_ROWS
+from metarec.tables.preparing import prepare
 from metarec.wording import count, quote
 
 _PICTURED = 2_000

@@ -19,7 +19,8 @@ from metarec.features.workbench import Workbench
 from metarec.groups.methods import DEFAULT_METHOD, GROUPING_VERSION, as_points, group_numbers
 from metarec.metabase.journal import Record
 from metarec.metabase.recognition import sketch
-from metarec.tables.dataset import Dataset, prepare
+from metarec.tables.dataset import Dataset
+from metarec.tables.preparing import prepare
 from metarec.tables.reading import named_file, read_table
 
 READ, PROFILE, TRIALS, GROUPS = "read", "profile", "trials", "groups"

@@ -15,14 +15,18 @@ from metarec.metabase.store import HEADER, MetaBase
 from metarec.paths import DATA
 from metarec.progress import Progress, Report, silent
 from metarec.storage import read_frame, write_frame, write_json
-from metarec.study import atlas, contest, measures
+from metarec.study import atlas
 from metarec.study.agreement import by_agreement
-from metarec.study.claims import check_claims
-from metarec.study.evidence import Evidence
-from metarec.study.methods import BASELINES, LEARNERS
-from metarec.study.parts import Frames, contest_parts, digest, paper_parts
+from metarec.study.contest import judging
+from metarec.study.contest.parts import contest_parts
+from metarec.study.contest.targets import check_targets
+from metarec.study.paper import measures
+from metarec.study.paper.claims import check_claims
+from metarec.study.paper.evidence import Evidence
+from metarec.study.paper.methods import BASELINES, LEARNERS
+from metarec.study.paper.parts import paper_parts
+from metarec.study.part import Frames, digest
 from metarec.study.results import Study, file_of
-from metarec.study.targets import check_targets
 from metarec.wording import quote
 
 _STAMPS = "stamps.json"
@@ -132,20 +136,20 @@ def _summarise_contest(
     designs = by_family[~by_family.method.isin([*LEARNERS, *BASELINES])]
     flaml_file = folder / "fresh" / "flaml.csv"
     flaml = read_frame(flaml_file).set_index("dataset").accuracy if flaml_file.exists() else None
-    results = contest.contest(base, designs)
-    on_fresh = contest.fresh_contest(
+    results = judging.contest(base, designs)
+    on_fresh = judging.fresh_contest(
         fresh, base.tables.family, predictions[predictions.scheme == "fresh"], flaml
     )
 
     columns = ["dataset", "method", "metric", "rank", "classifier"]
-    listed = by_family[by_family.method.isin([*LEARNERS, *BASELINES, contest.SHIPPED])]
+    listed = by_family[by_family.method.isin([*LEARNERS, *BASELINES, judging.SHIPPED])]
     return {
         "picks": listed[columns].sort_values(columns, ignore_index=True),
         "contest": results,
         "fresh": on_fresh
         if len(on_fresh)
         else pd.DataFrame(columns=["metric", "half", "subset", "method"]),
-        "calibration": contest.calibration(base, designs),
-        "chosen_inputs": contest.chosen_inputs(designs),
+        "calibration": judging.calibration(base, designs),
+        "chosen_inputs": judging.chosen_inputs(designs),
         "targets": check_targets(results, on_fresh),
     }

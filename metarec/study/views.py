@@ -7,13 +7,14 @@ from metarec.classifiers.metrics import METRICS
 from metarec.features.registry import META_FEATURES
 from metarec.features.trials import TRIALS
 from metarec.metabase.store import MetaBase
-from metarec.study.claims import p_text
-from metarec.study.contest import FLAML, FOREST
-from metarec.study.designs import DESIGNS, SMALL_DESIGNS
-from metarec.study.evidence import ALL_ORIGINS, FEATURE_SETS
-from metarec.study.methods import method_name
-from metarec.study.ranking_quality import DEPTHS
+from metarec.study.contest.designs import DESIGNS, SMALL_DESIGNS
+from metarec.study.contest.judging import FLAML, FOREST
+from metarec.study.contest.ranking_quality import DEPTHS
+from metarec.study.paper.claims import p_text
+from metarec.study.paper.evidence import FEATURE_SETS
+from metarec.study.paper.methods import method_name
 from metarec.study.results import Study
+from metarec.study.subsets import ALL_ORIGINS
 
 _TESTS = {
     "blocked_anova": "Blocked ANOVA",

@@ -9,12 +9,12 @@ import pandas as pd
 
 from metarec.errors import InputError
 from metarec.tables.cells import as_text, cell_text, may_be_gaps
-from metarec.tables.dataset import plain_text, without_infinities
 from metarec.tables.findings import Finding
 from metarec.tables.formats.result import Reading
 from metarec.tables.kinds import kind_of
 from metarec.tables.names import unique_names
 from metarec.tables.numbers import NumberTexts
+from metarec.tables.preparing import plain_text, without_infinities
 from metarec.tables.reading import settle_reading
 from metarec.tables.variants import plain_form
 from metarec.wording import count, quote, quote_all

@@ -21,9 +21,9 @@ from metarec.classifiers.validation import cross_validate
 from metarec.errors import InputError
 from metarec.features.profile import profile_of
 from metarec.metabase.store import open_metabase
-from metarec.tables.dataset import prepare
 from metarec.tables.limits import MIN_ROWS
 from metarec.tables.names import unique_names
+from metarec.tables.preparing import prepare
 from metarec.training.folds import Splitting
 from metarec.training.training import fit_model
 

@@ -16,8 +16,9 @@ from sklearn.preprocessing import FunctionTransformer
 
 from metarec.classifiers.record import Candidate
 from metarec.classifiers.validation import fit, leanings
-from metarec.tables.dataset import Dataset, without_infinities
+from metarec.tables.dataset import Dataset
 from metarec.tables.dates import date_parts
+from metarec.tables.preparing import without_infinities
 
 _CALIBRATION_FOLDS = 3
 

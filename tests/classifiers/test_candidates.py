@@ -12,7 +12,7 @@ from sklearn.model_selection import cross_validate as sklearn_cross_validate
 from metarec import CLASSIFIERS, InputError, make_classifier
 from metarec.classifiers.metrics import METRICS, blind_score, score
 from metarec.classifiers.validation import cross_validate
-from metarec.tables.dataset import prepare
+from metarec.tables.preparing import prepare
 
 
 @pytest.mark.parametrize("key", CLASSIFIERS)

@@ -13,7 +13,7 @@ import metarec
 from metarec import META_FEATURES
 from metarec.features import workbench
 from metarec.features.profile import measure
-from metarec.tables.dataset import prepare
+from metarec.tables.preparing import prepare
 
 UNIT_FREE = [key for key, feature in META_FEATURES.items() if feature.unit_free]
 AWKWARD = {

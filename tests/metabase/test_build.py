@@ -14,7 +14,7 @@ from metarec.classifiers.validation import cross_validate
 from metarec.metabase import runner
 from metarec.metabase.build import build
 from metarec.metabase.store import MetaBase
-from metarec.tables.dataset import prepare
+from metarec.tables.preparing import prepare
 from metarec.worker import Worker, WorkerStoppedError
 
 QUICK = ["profile", "knn"]

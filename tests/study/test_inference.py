@@ -6,7 +6,7 @@ from scipy import stats
 from statsmodels.stats.anova import anova_lm
 
 from metarec.study import inference
-from metarec.study.regressors import GaussianNeighbours
+from metarec.study.paper.regressors import GaussianNeighbours
 from metarec.study.standings import head_to_head, standings
 
 

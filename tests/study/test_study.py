@@ -10,13 +10,15 @@ from metarec.advice import forest
 from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.classifiers.metrics import METRICS
 from metarec.metabase.store import MetaBase
-from metarec.study import designs, evidence, regressors
-from metarec.study.evidence import Evidence
-from metarec.study.importance import top_measures
-from metarec.study.methods import BASELINES, LEARNERS
-from metarec.study.parts import paper_parts
+from metarec.study import subsets
+from metarec.study.contest import designs
+from metarec.study.contest.targets import shipped_row
+from metarec.study.paper import evidence, regressors
+from metarec.study.paper.evidence import Evidence
+from metarec.study.paper.importance import top_measures
+from metarec.study.paper.methods import BASELINES, LEARNERS
+from metarec.study.paper.parts import paper_parts
 from metarec.study.run import run_study
-from metarec.study.targets import shipped_row
 
 KEYS = ["nr_inst", "cor.mean", "attr_ent.mean", "nodes", "one_nn.mean", "sil", "ch"]
 
@@ -30,6 +32,7 @@ def _small_models(tmp_path_factory):
         patch.setattr(designs, "ANNEALING_STEPS", 40)
         small_mlp = regressors.REGRESSORS["mlp"].estimator().set_params(max_iter=30)
         patch.setitem(regressors.REGRESSORS, "mlp", regressors.Regressor("MLP", lambda: small_mlp))
+        patch.setattr(subsets, "FOLDS", 4)
         patch.setattr(evidence, "FOLDS", 4)
         yield
 

@@ -5,7 +5,7 @@ from pandas.testing import assert_frame_equal
 from sklearn.datasets import load_iris
 
 from metarec import InputError, read_table
-from metarec.tables.dataset import prepare
+from metarec.tables.preparing import prepare
 from metarec.tables.target import guess_target
 
 ROWS = np.arange(120)

@@ -12,7 +12,7 @@ from pandas.testing import assert_frame_equal
 
 from metarec import InputError, read_table
 from metarec.tables import limits
-from metarec.tables.dataset import prepare
+from metarec.tables.preparing import prepare
 from metarec.tables.reading import read_cells
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from metarec.dashboard.charts import style
-from metarec.study.designs import SHIPPED
+from metarec.study.contest.designs import SHIPPED
 from metarec.study.views import design_name
 
 

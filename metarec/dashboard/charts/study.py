@@ -9,9 +9,9 @@ import plotly.graph_objects as go
 from metarec.dashboard.charts import style
 from metarec.escaping import for_chart
 from metarec.features.registry import GROUPS, META_FEATURES
-from metarec.study.evidence import FEATURE_SETS
-from metarec.study.methods import BASELINES, LEARNERS, PERFECT, method_name
-from metarec.study.regressors import REGRESSORS
+from metarec.study.paper.evidence import FEATURE_SETS
+from metarec.study.paper.methods import BASELINES, LEARNERS, PERFECT, method_name
+from metarec.study.paper.regressors import REGRESSORS
 
 
 def _by_method(values: pd.Series, errors: pd.Series | None, digits: str, **x: object) -> go.Figure:

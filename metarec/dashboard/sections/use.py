@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from metarec.dashboard import check_section, ui
+from metarec.dashboard import ui
 from metarec.dashboard.charts import checked as charts
 from metarec.dashboard.charts.style import name_of
 from metarec.dashboard.report import report
+from metarec.dashboard.sections import check
 from metarec.dashboard.visit import Visit
 from metarec.escaping import for_markdown
 from metarec.tables.reading import named_file, read_cells
@@ -38,9 +39,9 @@ def train(visit: Visit, checked: Check, key: str) -> Trained | None:
         )
     job = work.jobs.get("train")
     if job and not job.done:
-        check_section.follow(job)
+        check.follow(job)
         return None
-    trained = job.result if job and not check_section.failed(job) else None
+    trained = job.result if job and not check.failed(job) else None
     trained = trained if trained and trained.model.classifier == key else None
     if button.button(
         "Train again" if trained else "Train it on all the rows",

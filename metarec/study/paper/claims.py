@@ -3,10 +3,11 @@
 import pandas as pd
 
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.study.evidence import ALL_ORIGINS, Evidence
-from metarec.study.importance import ALL, top_measures
-from metarec.study.methods import BASELINES, LEARNERS, method_name
+from metarec.study.paper.evidence import Evidence
+from metarec.study.paper.importance import ALL, top_measures
+from metarec.study.paper.methods import BASELINES, LEARNERS, method_name
 from metarec.study.standings import measuring_costs, standings
+from metarec.study.subsets import ALL_ORIGINS
 from metarec.wording import join
 
 _PAPERS_INDICES = ("sil", "ch", "ray", "vdb", "c_index", "nre")

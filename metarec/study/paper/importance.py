@@ -14,8 +14,8 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from metarec.features.registry import META_FEATURES
-from metarec.study.evidence import Evidence
-from metarec.study.experiment import fit_regressor
+from metarec.study.paper.evidence import Evidence
+from metarec.study.paper.experiment import fit_regressor
 
 ALL, CHOICE = "all", "choice"
 _SHUFFLES = 3

@@ -8,10 +8,10 @@ from metarec.dashboard import ui
 from metarec.dashboard.charts import advice as charts
 from metarec.dashboard.charts.style import name_of
 from metarec.study import headlines, views
-from metarec.study.contest import FOREST
-from metarec.study.designs import DESIGNS
+from metarec.study.contest.designs import DESIGNS
+from metarec.study.contest.judging import FOREST
+from metarec.study.contest.targets import shipped_row
 from metarec.study.results import Study
-from metarec.study.targets import shipped_row
 
 
 def draw(study: Study) -> None:

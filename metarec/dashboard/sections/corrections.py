@@ -12,11 +12,11 @@ from metarec.dashboard.ui import bound_to
 from metarec.dashboard.visit import Visit
 from metarec.errors import InputError
 from metarec.escaping import for_markdown
-from metarec.tables.dataset import TEXT_AS
 from metarec.tables.formats.delimited import SEPARATORS
 from metarec.tables.formats.result import Reading
 from metarec.tables.kinds import kind_of
 from metarec.tables.names import unique_names
+from metarec.tables.preparing import TEXT_AS
 from metarec.wording import quote
 
 _ENCODINGS = {

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import pandas as pd
 from scipy.stats import ttest_rel
 
-from metarec.study.evidence import ALL_ORIGINS, Evidence
 from metarec.study.inference import (
     blocked_anova,
     blocked_dunnett,
@@ -14,8 +13,10 @@ from metarec.study.inference import (
     family_interval,
     rank_anova,
 )
-from metarec.study.methods import BASELINES, LEARNERS, PERFECT
+from metarec.study.paper.evidence import Evidence
+from metarec.study.paper.methods import BASELINES, LEARNERS, PERFECT
 from metarec.study.standings import SAME
+from metarec.study.subsets import ALL_ORIGINS
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from metarec.classifiers.validation import fit
-from metarec.study.evidence import Evidence
-from metarec.study.methods import LEARNERS
-from metarec.study.regressors import REGRESSORS
+from metarec.study.paper.evidence import Evidence
+from metarec.study.paper.methods import LEARNERS
+from metarec.study.paper.regressors import REGRESSORS
 from metarec.study.standings import win_shares
 
 

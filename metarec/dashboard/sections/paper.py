@@ -9,9 +9,10 @@ from metarec.dashboard.charts import study as charts
 from metarec.dashboard.charts.style import name_of
 from metarec.metabase.store import MetaBase
 from metarec.study import headlines, views
-from metarec.study.evidence import SCHEMES, origin_groups
-from metarec.study.methods import BASELINES, PERFECT, method_name
+from metarec.study.paper.evidence import SCHEMES
+from metarec.study.paper.methods import BASELINES, PERFECT, method_name
 from metarec.study.results import Study
+from metarec.study.subsets import origin_groups
 
 
 def draw(base: MetaBase, study: Study) -> None:

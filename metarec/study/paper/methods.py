@@ -1,7 +1,7 @@
 """The names under which the paper's ways of choosing a classifier are stored and shown."""
 
-from metarec.study.evidence import FEATURE_SETS
-from metarec.study.regressors import REGRESSORS
+from metarec.study.paper.evidence import FEATURE_SETS
+from metarec.study.paper.regressors import REGRESSORS
 
 PERFECT = "perfect"
 BASELINES = {"random": "At random", "most_frequent_winner": "Always the usual winner"}

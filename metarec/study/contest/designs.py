@@ -14,10 +14,10 @@ import pandas as pd
 from metarec.advice.gaps import LEARNERS, GapModel, Standardiser, completed
 from metarec.advice.inputs import ANCHOR, model_inputs, squash
 from metarec.advice.model import Lessons, MetaModel
-from metarec.study.annealing import NeighbourScore, anneal, distinct
-from metarec.study.experiment import fit_regressor, ranked
-from metarec.study.ranking_quality import fit_lambdamart, grades_of
-from metarec.study.regressors import REGRESSORS
+from metarec.study.contest.annealing import NeighbourScore, anneal, distinct
+from metarec.study.contest.ranking_quality import fit_lambdamart, grades_of
+from metarec.study.paper.experiment import fit_regressor, ranked
+from metarec.study.paper.regressors import REGRESSORS
 
 SHIPPED, BEST_FIXED, WITH_AGREEMENT = "default", "best_fixed", "with_agreement"
 SUBSET_SIZES = (2, 4, 8, 16, 32)

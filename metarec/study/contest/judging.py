@@ -2,32 +2,16 @@
 
 from itertools import combinations
 
-import numpy as np
 import pandas as pd
 
 from metarec.advice.uncertainty import near_best
 from metarec.metabase.store import MetaBase
-from metarec.study.designs import BEST_FIXED, DESIGNS, SHIPPED
-from metarec.study.evidence import ALL_ORIGINS, origin_groups
+from metarec.study.contest.designs import BEST_FIXED, DESIGNS, SHIPPED
+from metarec.study.contest.ranking_quality import WITHIN_A_POINT, grades_of, ranking_quality
 from metarec.study.inference import family_error
-from metarec.study.ranking_quality import WITHIN_A_POINT, grades_of, ranking_quality
+from metarec.study.subsets import ALL_ORIGINS, halves, subsets
 
 FOREST, FLAML = "random_forest", "flaml_zero_shot"
-_SIZES = {
-    "Up to 200 rows": 200,
-    "201 to 1,000 rows": 1_000,
-    "1,001 to 3,000 rows": 3_000,
-    "Over 3,000 rows": np.inf,
-}
-
-
-def subsets(base: MetaBase, tables: pd.Index) -> dict[str, pd.Index]:
-    """Return all the tables, those of each origin, and those of each size."""
-    origins = origin_groups(base)[tables]
-    sizes = pd.cut(base.tables["rows"][tables], [0, *_SIZES.values()], labels=list(_SIZES))
-    groups = {name: tables[origins == name] for name in sorted(set(origins))}
-    groups |= {name: tables[sizes == name] for name in _SIZES}
-    return {ALL_ORIGINS: tables} | {name: group for name, group in groups.items() if len(group) > 1}
 
 
 def _in_rank_order(rows: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
@@ -111,12 +95,6 @@ def calibration(base: MetaBase, predictions: pd.DataFrame) -> pd.DataFrame:
             (rows.chance * 10).astype(int).clip(upper=9).rename("tenth")
         ).agg(stated=("chance", "mean"), happened=("near", "mean"), cases=("near", "size"))
     return pd.concat(found, names=["metric"]).reset_index()
-
-
-def halves(families: pd.Series) -> pd.Series:
-    """Split tables by family into those to ``choose`` a design on, and those to ``report``."""
-    names = np.random.default_rng(0).permutation(sorted(set(families)))
-    return families.isin(names[: len(names) // 2]).map({True: "choose", False: "report"})
 
 
 def fresh_contest(

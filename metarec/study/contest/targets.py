@@ -3,8 +3,8 @@
 import pandas as pd
 
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.study.designs import SHIPPED
-from metarec.study.evidence import ALL_ORIGINS
+from metarec.study.contest.designs import SHIPPED
+from metarec.study.subsets import ALL_ORIGINS
 from metarec.wording import join
 
 

@@ -4,19 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import GroupKFold, KFold
+from sklearn.model_selection import KFold
 
 from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.errors import InputError
 from metarec.features.registry import META_FEATURES
 from metarec.metabase.store import MetaBase
+from metarec.study.subsets import FOLDS, family_splits, origin_groups
 
-FOLDS = 10
 SCHEMES = {"family": "Whole families held out", "plain": "Plain 10-fold, as in the paper"}
 FEATURE_SETS = {"standard": "Standard measures", "all": "Standard and clustering"}
-ALL_ORIGINS = "All tables"
 _FEWEST_FAMILIES = 2 * FOLDS
-_SMALL_ORIGIN = 30
 
 
 @dataclass(frozen=True)
@@ -52,15 +50,3 @@ class Evidence:
         if scheme == "plain":
             return list(KFold(FOLDS, shuffle=True, random_state=0).split(self.accuracy))
         return family_splits(self.families)
-
-
-def family_splits(families: pd.Series) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Split tables into ten folds, with no family in two of them."""
-    folds = GroupKFold(FOLDS, shuffle=True, random_state=0)
-    return list(folds.split(families, groups=families.to_numpy(object)))
-
-
-def origin_groups(base: MetaBase) -> pd.Series:
-    """Name each table's collection, with all R packages as one and the small ones as another."""
-    origins = base.tables.origin.str.replace(r"^R package.*", "R packages", regex=True)
-    return origins.where(origins.map(origins.value_counts()) >= _SMALL_ORIGIN, "Other collections")

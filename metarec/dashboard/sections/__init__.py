@@ -1,0 +1,1 @@
+"""The larger parts of pages. Each draws on the page that calls it."""

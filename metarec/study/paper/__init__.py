@@ -1,0 +1,1 @@
+"""The experiment of Garcia et al. (2021), repeated on the classic five."""
