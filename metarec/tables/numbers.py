@@ -43,7 +43,7 @@ class NumberTexts:
         bare = texts
         if not texts.str.fullmatch(r"-?[0-9.,]*(?:e[+-]?[0-9]+)?").all():
             bare = bare if bare.str.isascii().all() else bare.str.translate(_NARROW)
-            bare = _clock_as_hours(_without_unit(bare))
+            bare = _clock_as_hours(_without_unit(_duration_as_minutes(bare)))
             for pattern, replacement in (
                 ("^'", ""),  # a spreadsheet's mark for a number kept as text
                 ("[−–]", "-"),
@@ -130,7 +130,21 @@ def _clock_as_hours(texts: pd.Series) -> pd.Series:
         half.isna(), hour.astype(float) % 12 + 12 * (half.str.lower() == "pm")
     )
     hours += minute.astype(float) / 60 + second.astype(float).fillna(0) / 3600
-    return texts.mask(hours.notna(), hours.map("{:.6f}".format))
+    return _respelled(texts, hours)
+
+
+def _duration_as_minutes(texts: pd.Series) -> pd.Series:
+    """Make 2h 38m into 158. In minutes, 45m is 45 with or without hours in the other rows."""
+    if not texts.str.match(r"[0-9.,]+h").any():
+        return texts
+    pattern = r"^(?:([0-9]+(?:[.,][0-9]{1,2})?)h)? ?(?:([0-9]+)m(?:in)?)?$"
+    parts = texts.str.replace(",", ".").str.extract(pattern).astype(float)
+    return _respelled(texts, (parts * [60, 1]).sum(axis=1, min_count=1))
+
+
+def _respelled(texts: pd.Series, values: pd.Series) -> pd.Series:
+    """Write the known values without a decimal mark, which would pass for the file's own."""
+    return texts.mask(values.notna(), (values * 1e6).map("{:.0f}e-6".format))
 
 
 def are_codes(texts: pd.Series) -> bool:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from metarec import InputError, read_table
-from metarec.tables.dataset import prepare
+from metarec.tables.preparing import prepare
 
 SPELLINGS = st.fixed_dictionaries(
     {
@@ -86,6 +86,7 @@ def column(cells, **options):
         (["−2", "１２", "1e-3", "+.5"], [-2, 12, 0.001, 0.5]),
         (["1", "?", "None", "-", "#DIV/0!", "NA"], [1, *[np.nan] * 5]),
         (["9:30 PM", "12:15 am", "07:00:36"], [21.5, 0.25, 7.01]),
+        (["2h 38m", "45m", "3h", "1h05min", "1.5h"], [158, 45, 180, 65, 90]),
         (["-inf", "2"], [-np.inf, 2]),
     ],
 )
@@ -258,3 +259,10 @@ def test_an_accent_far_down_the_file():
 def test_refusals(content, options, cause):
     with pytest.raises(InputError, match=cause):
         read_table(content, **options)
+
+
+@pytest.mark.parametrize("time", ["9:30", "2h 38m"])
+def test_a_time_has_no_say_in_the_decimal_mark(time):
+    table = read_table(f"start;weight\n{time};1,234\n{time};2,500\n".encode())
+
+    assert list(table.weight) == [1.234, 2.5]
