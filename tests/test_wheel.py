@@ -1,6 +1,5 @@
 """The wheel holds all that the app and the commands need, and runs from another folder."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -19,35 +18,58 @@ app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120).run()
 app.switch_page("pages/does_it_work.py").run()
 print(ROOT.name, (ROOT / ".streamlit/config.toml").exists(), app.title[0].value, len(app.exception))
 """
+EVERY_COMMAND = """
+import shutil
+from pathlib import Path
+from metarec.cli import main
+from metarec.paths import DATA
+
+Path("tables").mkdir()
+table = str(shutil.copy(DATA / "examples/penguins.csv", "tables"))
+task = [table, "--target", "species"]
+commands = [
+    ["profile", *task],
+    ["groups", *task],
+    ["recommend", *task],
+    ["check", *task, "--classifier", "logistic", "--report", "report.html"],
+    ["train", *task, "--classifier", "logistic", "--out", "model"],
+    ["predict", "model", table, "--out", "predictions.csv"],
+    ["build", "tables", "--target", "species", "--only", "knn", "--jobs", "1"],
+    ["study"],
+]
+print("Statuses:", *[main(command) for command in commands])
+"""
 
 
 @pytest.fixture(scope="module")
-def installed(root, tmp_path_factory):
-    """Run Python with the wheel's files ahead of the checkout."""
+def site(root, tmp_path_factory):
     folder = tmp_path_factory.mktemp("wheel")
     subprocess.check_call(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=root
     )
     shutil.unpack_archive(next(folder.glob("*.whl")), folder / "site", "zip")
-    environment = {**os.environ, "PYTHONPATH": str(folder / "site")}
-    return lambda *arguments: subprocess.check_output(
-        [sys.executable, *arguments], cwd=folder, env=environment, text=True
+    return folder / "site"
+
+
+def run(code, site, folder):
+    """Run Python with the wheel's files ahead of the checkout."""
+    environment = {**os.environ, "PYTHONPATH": str(site)}
+    return subprocess.check_output(
+        [sys.executable, "-c", code], cwd=folder, env=environment, text=True
     )
 
 
-def test_the_dashboard_finds_its_pages_and_data(installed):
-    assert installed("-c", FIRST_PAGE).strip() == "_bundle True Does it work? 0"
+def test_the_dashboard_finds_its_pages_and_data(site, tmp_path):
+    assert run(FIRST_PAGE, site, tmp_path).strip() == "_bundle True Does it work? 0"
 
 
-def test_a_command_finds_the_meta_base(installed, root):
-    printed = installed(
-        "-m",
-        "metarec",
-        "recommend",
-        root / "data/examples/penguins.csv",
-        "--target",
-        "species",
-        "--json",
-    )
+def test_every_command_runs_and_leaves_the_package_alone(site, tmp_path):
+    def files():
+        paths = (p for p in site.rglob("*") if p.is_file() and "__pycache__" not in p.parts)
+        return {path: path.stat().st_mtime_ns for path in paths}
 
-    assert len(json.loads(printed)["ranking"]) > 5
+    before = files()
+
+    assert run(EVERY_COMMAND, site, tmp_path).splitlines()[-1] == "Statuses:" + " 0" * 8
+    assert len((tmp_path / "predictions.csv").read_text().splitlines()) == 1 + 344
+    assert files() == before
