@@ -4,7 +4,8 @@
 
 Tables of 300 to 3,000 rows are drawn, one from a family. Everything is chosen and fitted on two
 thirds of the rows, with the table's family out of the meta-base, and scored on the rest. CPU time
-is on one thread, and includes the advice and the final fit.
+is on one thread, and includes the advice and the final fit. Each core takes a table at a time, and
+prints its accuracies and seconds.
 """
 
 import contextlib
@@ -13,6 +14,8 @@ import logging
 import sys
 import time
 import warnings
+from multiprocessing import get_context
+from operator import itemgetter
 from pathlib import Path
 
 import pandas as pd
@@ -23,7 +26,6 @@ from sklearn.model_selection import train_test_split
 from threadpoolctl import threadpool_limits
 
 from metarec import CLASSIFIERS, prepare
-from metarec.advice.model import meta_model
 from metarec.advice.recommendation import advise
 from metarec.classifiers.validation import cross_validate, fit_and_test, fresh_split
 from metarec.features.profile import measure
@@ -38,7 +40,6 @@ def timed(function, *arguments):
 def ours(dataset, split, base):
     """The three ways share their cross-validations, and each is charged for those that it needs."""
     seen = dataset.take(split[0])
-    meta_model(base, "accuracy")
     advice, advising = timed(lambda: advise(measure(seen), base, "accuracy"))
     ranked = list(advice.ranking.classifier)
     folds = {key: cross_validate(CLASSIFIERS[key], seen) for key in ranked}
@@ -75,37 +76,42 @@ def flaml(X, y, seconds):
     return automl
 
 
-warnings.simplefilter("ignore")
-logging.disable()
-stored, results = MetaBase.shipped(), {}
-tables = (
-    stored.tables[stored.tables["rows"].between(300, 3_000)]
-    .sample(frac=1, random_state=0)
-    .drop_duplicates("family")
-)
-for name, family in tables.family[: int((sys.argv[2:] or [30])[0])].items():
-    dataset = prepare(pd.read_parquet(Path(sys.argv[1], f"{name}.parquet")), "target")
+def contenders(path):
+    """Return each contender's accuracy and CPU seconds on one table."""
+    warnings.simplefilter("ignore")
+    logging.disable()
+    stored = MetaBase.shipped()
+    families = stored.tables.family
+    base = stored.without(families.index[families == families[path.stem]])
+    dataset = prepare(pd.read_parquet(path), "target")
     train, test = split = fresh_split(dataset.classes)
     X = dataset.features.set_axis([f"c{j}" for j in range(dataset.features.shape[1])], axis=1)
-    y = dataset.classes
-    X = X.astype(dict.fromkeys(X.select_dtypes("str"), object))
+    X, y = X.astype(dict.fromkeys(X.select_dtypes("str"), object)), dataset.classes
     with threadpool_limits(1), contextlib.redirect_stderr(io.StringIO()):
-        if not results:
-            advise(measure(dataset), stored, "accuracy")  # imports and compiles
-        found = ours(
-            dataset, split, stored.without(stored.tables.index[stored.tables.family == family])
-        )
+        advise(measure(dataset.take(train)), base, "accuracy")  # fits, imports and compiles
+        found = ours(dataset, split, base)
         for peer, more in ((lazypredict, []), (flaml, [found["top three"][1]])):
             model, seconds = timed(peer, X.iloc[train], y[train], *more)
             found[peer.__name__] = (model.predict(X.iloc[test]) == y[test]).mean(), seconds
-    results[name] = found
+    shown = (f"{name} {score:.4f} {seconds:.1f}" for name, (score, seconds) in found.items())
+    print(f"{path.stem}: {', '.join(shown)}", flush=True)
+    return found
 
-accuracy, seconds = (pd.DataFrame(results).T.map(lambda pair, i=i: pair[i]) for i in (0, 1))
-leads = 100 * accuracy.rsub(accuracy["top three"], axis=0)
-summary = {
-    "accuracy": 100 * accuracy.mean(),
-    "top three's lead": leads.mean(),
-    "its error": leads.sem(),
-    "CPU / all": seconds.sum() / seconds["all"].sum(),
-}
-print(f"{len(accuracy)} tables", pd.DataFrame(summary).round(2).to_string(), sep="\n")
+
+if __name__ == "__main__":
+    tables = MetaBase.shipped().tables.query("300 <= rows <= 3000").sample(frac=1, random_state=0)
+    names = tables.drop_duplicates("family").index[: int((sys.argv[2:] or [30])[0])]
+    with get_context("spawn").Pool() as pool:
+        paths = [Path(sys.argv[1], f"{name}.parquet") for name in names]
+        results = pd.DataFrame(pool.map(contenders, paths, chunksize=1))
+
+    accuracy, seconds = (results.map(itemgetter(i)) for i in (0, 1))
+    leads = 100 * accuracy.rsub(accuracy["top three"], axis=0)
+    summary = {
+        "accuracy": 100 * accuracy.mean(),
+        "top three's lead": leads.mean(),
+        "its error": leads.sem(),
+        "CPU / all": seconds.sum() / seconds["all"].sum(),
+        "on the median table": seconds.div(seconds["all"], axis=0).median(),
+    }
+    print(f"{len(accuracy)} tables", pd.DataFrame(summary).round(2).to_string(), sep="\n")
