@@ -10,6 +10,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.model_selection import cross_validate as sklearn_cross_validate
 
 from metarec import CLASSIFIERS, InputError, make_classifier
+from metarec.classifiers.boosted_forest import PUBLISHED, BoostedForest
 from metarec.classifiers.metrics import METRICS, blind_score, score
 from metarec.classifiers.validation import cross_validate
 from metarec.tables.preparing import prepare
@@ -93,3 +94,11 @@ def test_the_score_of_always_guessing():
     expected = sklearn_scores(y, dummy.predict(y), dummy.predict_proba(y))
 
     assert {metric: blind_score(y, metric) for metric in METRICS} == pytest.approx(expected)
+
+
+def test_the_hybrids_published_values_reach_xgboost():
+    settings = BoostedForest(**PUBLISHED).booster(n_columns=13).get_params()
+    names = ["num_parallel_tree", "n_estimators", "learning_rate", "reg_lambda", "reg_alpha"]
+
+    assert [settings[name] for name in names] == [300, 500, 0.001, 1, 0]
+    assert int(13 * settings["colsample_bynode"]) == 2
