@@ -10,7 +10,7 @@ import numpy as np
 from metarec.classifiers.c45.splitting import TINY, best_split
 from metarec.compiled import compiled
 
-COLUMN, FIRST_CHILD, CHILDREN = range(3)
+COLUMN = 0  # its place in a row of ``nodes``
 Tree = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
