@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from metarec.features.registry import META_FEATURES
-from metarec.features.trials import TRIALS
+from metarec.features.trial_methods import TRIALS
 
 MEASURES = sorted(key for key, feature in META_FEATURES.items() if feature.unit_free)
 LANDMARKS = [

@@ -14,7 +14,7 @@ from metarec.advice.model import MetaModel
 from metarec.advice.placement import TRAITS
 from metarec.advice.uncertainty import POINT, near_best
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.features.trials import TRIALS
+from metarec.features.trial_methods import TRIALS
 
 _MOST_REASONS = 3
 _SIMILAR_TABLES = 5

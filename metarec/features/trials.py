@@ -1,4 +1,4 @@
-"""Trial fits: small, quick cousins of the candidates, scored on part of a table.
+"""Trial fits: the trial methods, scored on part of a table.
 
 They serve the advice and are no part of a profile. They have splits of their own, on rows in
 canonical order, so they never meet the folds that the stored scores come from. Their cost is
@@ -6,68 +6,26 @@ bounded however large the table is.
 """
 
 import warnings
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
 import pandas as pd
 from sklearn import config_context
-from sklearn.base import BaseEstimator
-from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.neural_network import MLPClassifier
-from sklearn.svm import SVC
 
 from metarec.classifiers.metrics import METRICS, score
-from metarec.classifiers.record import UnavailableError, load_estimator
-from metarec.classifiers.validation import leanings
+from metarec.classifiers.record import UnavailableError
+from metarec.features.trial_methods import TRIALS, Trial
 from metarec.features.workbench import Workbench, matrix, sample, stratified_sample
 
-TRIALS_VERSION = 1
+TRIALS_VERSION = 2
 """Raise it when a trial changes, and the next build runs the trials again."""
 
 _MOST_ROWS = 4_000
 _MOST_CELLS = 200_000
 _FOLDS = 3
 _ENOUGH_TESTED = 900
-
-
-@dataclass(frozen=True)
-class Trial:
-    """What to call a trial in a sentence, and how to make it for so many training rows."""
-
-    name: str
-    estimator: Callable[[int], BaseEstimator]
-
-
-def _booster(rounds: int, depth: int, **settings: float) -> BaseEstimator:
-    return load_estimator("xgboost:XGBClassifier")(
-        n_estimators=rounds, max_depth=depth, learning_rate=0.3, max_bin=32, n_jobs=1, **settings
-    )
-
-
-TRIALS = {
-    "linear": Trial("straight borders", lambda _: LogisticRegression(max_iter=40, tol=1e-3)),
-    "neighbours": Trial(
-        "a vote of similar rows",
-        lambda rows: KNeighborsClassifier(min(9, rows), weights="distance", algorithm="brute"),
-    ),
-    "smooth": Trial("smooth, curved borders", lambda _: SVC(tol=0.03)),
-    "tight": Trial("tightly curved borders", lambda _: SVC(C=10, tol=0.03, max_iter=10_000)),
-    "forest": Trial("a few randomised trees", lambda _: ExtraTreesClassifier(12, random_state=0)),
-    "shallow": Trial("boosted small trees", lambda _: _booster(25, 2)),
-    "deep": Trial("boosted deep trees", lambda _: _booster(15, 6, colsample_bynode=0.7)),
-    "network": Trial(
-        "a small neural network",
-        lambda _: MLPClassifier(
-            (24,), alpha=0.1, learning_rate_init=0.03, max_iter=20, random_state=0
-        ),
-    ),
-}
 
 
 class Trials:
@@ -92,7 +50,8 @@ class Trials:
 
 
 def _run(X: np.ndarray, y: np.ndarray) -> dict[str, float]:
-    folds = np.arange(len(y)) % _FOLDS
+    order = np.random.default_rng(0).permutation(len(y))  # the rows come grouped by class
+    X, y, folds = X[order].astype(np.float32), y[order], order % _FOLDS
     tests = [folds == fold for fold in range(min(ceil(_ENOUGH_TESTED * _FOLDS / len(y)), _FOLDS))]
     tests = [test for test in tests if len(np.unique(y[~test])) > 1]
     values = {f"{key}.{metric}": np.nan for key in TRIALS for metric in METRICS}
@@ -110,7 +69,7 @@ def _run(X: np.ndarray, y: np.ndarray) -> dict[str, float]:
 
 def _score(trial: Trial, X: np.ndarray, y: np.ndarray, test: np.ndarray) -> dict[str, float]:
     present, classes = np.unique(y[~test], return_inverse=True)
-    predicted, found = leanings(trial.estimator(len(classes)).fit(X[~test], classes), X[test])
+    found = trial.leanings(X[~test], classes, X[test])
     strength = np.zeros((test.sum(), y.max() + 1))
     strength[:, present] = found
-    return score(y[test], present[predicted], strength)
+    return score(y[test], present[found.argmax(axis=1)], strength)

@@ -46,8 +46,10 @@ def recognise(dataset: Dataset, sketches: pd.DataFrame, rows: pd.Series) -> list
         size, ours = len(version.labels), sketch(version).to_numpy()
         may_be_its_sample = (rows == _SAMPLED_ROWS) & (size > rows)
         near = rows.index[((rows - size).abs() <= _SIMILAR_ROWS * size) | may_be_its_sample]
-        for name, stored in sketches[sketches.dataset.isin(near)].groupby("dataset"):
-            share = _likeness(ours, stored[_TRAITS].to_numpy(), same_rows=rows[name] == size)
+        stored = sketches[sketches.dataset.isin(near)]
+        traits = stored[_TRAITS].to_numpy()
+        for name, columns in stored.groupby("dataset").indices.items():
+            share = _likeness(ours, traits[columns], same_rows=rows[name] == size)
             shares[str(name)] = max(share, shares.get(str(name), 0))
     return sorted((name for name in shares if shares[name]), key=lambda name: -shares[name])
 

@@ -5,7 +5,7 @@ import pandas as pd
 from metarec.advice.inputs import ANCHOR
 from metarec.classifiers.metrics import METRICS
 from metarec.features.registry import META_FEATURES
-from metarec.features.trials import TRIALS
+from metarec.features.trial_methods import TRIALS
 from metarec.metabase.store import MetaBase
 from metarec.study.contest.designs import DESIGNS, SMALL_DESIGNS
 from metarec.study.contest.judging import FLAML, FOREST
