@@ -6,7 +6,6 @@ import pytest
 
 import metarec
 from metarec import CLASSIFIERS, META_FEATURES
-from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.examples import examples
 from metarec.metabase.store import MetaBase
 from metarec.metabase.tasks import RECIPES
@@ -25,10 +24,17 @@ def test_the_results_are_whole(base):
     assert base.tables[["family", "origin", "source"]].notna().all(axis=None)
     assert set(base.profiles) == set(META_FEATURES)
     assert base.profiles.isna().sum().sum() == len(base.undefined)
-    assert base.mean_scores("accuracy")[list(CLASSIC_KEYS)].count().min() == 595
+    assert base.mean_scores("accuracy")[list(CLASSIFIERS)].count().min() == 595
     assert set(base.scores.groupby(["dataset", "classifier"]).size()) == {10}
     assert base.runs.failure.isna().all()
     assert len(base.trials) == len(base.groups) == len(base.costs.dropna()) == 595
+
+
+def test_the_fresh_rows_cover_the_same_tables_and_candidates(base, root):
+    fresh = MetaBase.load(root / "data/fresh")
+
+    assert fresh.mean_scores("accuracy")[list(CLASSIFIERS)].dropna().index.equals(base.tables.index)
+    assert len(fresh.profiles) == len(fresh.trials) == 595
 
 
 def test_no_setting_has_changed_since(base):
@@ -49,6 +55,9 @@ def test_no_definition_has_changed_since(base):
     assert profile.meta_features.to_dict() == pytest.approx(
         base.profiles.loc["wdbc"].to_dict(), nan_ok=True, rel=1e-5
     )
+    assert profile.trials.results().to_dict() == pytest.approx(
+        base.trial_results.loc["wdbc"].drop("cpu_seconds").to_dict(), abs=0.005
+    )
 
 
 def test_the_study_is_up_to_date(base, root):
@@ -66,11 +75,3 @@ def test_the_data_is_small_and_holds_no_pickle(root):
 
     assert sum(path.stat().st_size for path in files) < 15e6
     assert {path.suffix for path in files} <= {".csv", ".parquet", ".json", ".toml", ".md", ""}
-
-
-def test_the_notes_say_how_many_tables_have_every_candidate(base, root):
-    whole = len(base.mean_scores("accuracy")[list(CLASSIFIERS)].dropna())
-
-    assert f"all {len(CLASSIFIERS)} candidates on {whole}" in (root / "data/README.md").read_text(
-        "utf-8"
-    )
