@@ -28,9 +28,7 @@ for path in sorted(Path(sys.argv[1]).glob("*.parquet")):
 
     # As a user would have it: through CSV, with rows and columns in another order.
     text = pd.read_parquet(path).sample(frac=1, random_state=0).iloc[:, ::-1].to_csv(index=False)
-    found = recognise(
-        prepare(read_table(text.encode()), "target"), base.sketches, base.tables["rows"]
-    )
+    found = recognise(prepare(read_table(text.encode()), "target"), base.sketches, base.tables)
     tally["recognised from CSV"] += path.stem in found
     if strangers := [name for name in found if family[name] != family[path.stem]]:
         print(f"{path.stem}: also taken for {', '.join(strangers)}")

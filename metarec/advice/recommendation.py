@@ -110,7 +110,7 @@ def advise(
 ) -> Recommendation:
     """Rank the classifiers for a table that has been measured."""
     model, dataset = meta_model(base, metric), measured.dataset
-    same = recognise(dataset, base.sketches, base.tables["rows"])
+    same = recognise(dataset, base.sketches, base.tables)
     families = tuple(dict.fromkeys(base.tables.family[same]))
     inputs = model_inputs(
         measured.meta_features.to_frame().T, measured.trials.results().to_frame().T, metric

@@ -75,6 +75,13 @@ def test_a_stored_table_is_recognised_in_disguise_and_left_out(load):
     assert not MetaBase.shipped().tables.family[advice.similar.dataset].isin(advice.left_out).any()
 
 
+def test_part_of_a_stored_table_is_recognised():
+    """scikit-learn's digits are 1,797 of the 5,620 rows of UCI's optdigits."""
+    advice = metarec.recommend(datasets.load_digits(as_frame=True).frame, "target")
+
+    assert advice.left_out == (MetaBase.shipped().tables.family["optdigits"],)
+
+
 def test_a_left_out_family_has_no_say():
     random = np.random.default_rng(0)
     X = random.normal(size=(60, 4))
