@@ -18,6 +18,8 @@ from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
 from metarec.tables.preparing import prepare
 
+_CELLS_WORTH_THREADS = 30_000
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -74,7 +76,8 @@ def profile_of(dataset: Dataset) -> Profile:
     """Measure a user's prepared table. Rows that were pasted twice count once."""
     if len(dataset.class_counts) < 2:  # it was prepared without a target
         raise InputError("Name the column to predict.")
-    return replace(measure(dataset.without_surplus(), threads=cpu_count()), dataset=dataset)
+    threads = cpu_count() if dataset.features.size >= _CELLS_WORTH_THREADS else 1
+    return replace(measure(dataset.without_surplus(), threads=threads), dataset=dataset)
 
 
 def in_group_order() -> list[MetaFeature]:

@@ -1,13 +1,13 @@
 """Small, quick cousins of the candidates.
 
-Each learns from ``X`` and classes ``y`` numbered from 0, and returns how far each ``new`` row leans
-towards each class. On a table of usual size the libraries' wrappers cost more than their fits, so
-trees and boosters are called one level down.
+Each learns from a fold's training rows, and returns how far each of its ``new`` rows leans towards
+each class. On a table of usual size the libraries' wrappers cost more than their fits, so trees and
+boosters are called one level down.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -21,60 +21,72 @@ from metarec.classifiers.record import load_estimator
 
 
 @dataclass(frozen=True)
+class Fold:
+    """Training rows ``X``, their classes ``y`` numbered from 0, and the ``new`` rows to judge."""
+
+    X: np.ndarray
+    y: np.ndarray
+    new: np.ndarray
+
+    @cached_property
+    def kernels(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of the training and the new rows. A matrix product is far quicker than libsvm's loop."""
+        X, gamma = self.X.astype(float), 1 / (self.X.shape[1] * self.X.var() or 1)
+        return rbf_kernel(X, gamma=gamma), rbf_kernel(self.new, X, gamma=gamma)
+
+
+@dataclass(frozen=True)
 class Trial:
     """What to call a method in a sentence, and the method."""
 
     name: str
-    leanings: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+    leanings: Callable[[Fold], np.ndarray]
 
 
-def _linear(X: np.ndarray, y: np.ndarray, new: np.ndarray) -> np.ndarray:
-    return np.asarray(LogisticRegression(max_iter=40, tol=1e-3).fit(X, y).predict_proba(new))
+def _linear(fold: Fold) -> np.ndarray:
+    model = LogisticRegression(max_iter=40, tol=1e-3)
+    return np.asarray(model.fit(fold.X, fold.y).predict_proba(fold.new))
 
 
-def _neighbours(X: np.ndarray, y: np.ndarray, new: np.ndarray) -> np.ndarray:
-    model = KNeighborsClassifier(min(9, len(X)), weights="distance", algorithm="brute")
-    return np.asarray(model.fit(X, y).predict_proba(new))
+def _neighbours(fold: Fold) -> np.ndarray:
+    model = KNeighborsClassifier(min(9, len(fold.X)), weights="distance", algorithm="brute")
+    return np.asarray(model.fit(fold.X, fold.y).predict_proba(fold.new))
 
 
-def _support_vectors(X: np.ndarray, y: np.ndarray, new: np.ndarray, C: float) -> np.ndarray:
-    """One matrix product gives the kernel far sooner than libsvm does, row by row."""
-    kernel = partial(rbf_kernel, gamma=1 / (X.shape[1] * X.var() or 1))
-    X = X.astype(float)
-    model = SVC(C=C, kernel="precomputed", tol=0.03, max_iter=10_000).fit(kernel(X), y)
-    decision = model.decision_function(kernel(new, X))
+def _support_vectors(fold: Fold, C: float) -> np.ndarray:
+    training, new = fold.kernels
+    model = SVC(C=C, kernel="precomputed", tol=0.03, max_iter=10_000)
+    decision = model.fit(training, fold.y).decision_function(new)
     return np.asarray(np.outer(decision, [-1, 1]) if decision.ndim == 1 else decision)
 
 
-def _forest(X: np.ndarray, y: np.ndarray, new: np.ndarray) -> np.ndarray:
+def _forest(fold: Fold) -> np.ndarray:
     """Regression on a 0/1 column for each class splits just as the Gini index does."""
-    marks = np.eye(y.max() + 1)[y]
+    marks = np.eye(fold.y.max() + 1)[fold.y]
     trees = (ExtraTreeRegressor(max_features="sqrt", random_state=seed) for seed in range(12))
-    votes = [tree.fit(X, marks, check_input=False).tree_.predict(new) for tree in trees]
+    votes = [tree.fit(fold.X, marks, check_input=False).tree_.predict(fold.new) for tree in trees]
     return np.asarray(np.mean(votes, axis=0)[:, :, 0])
 
 
-def _boosted(
-    X: np.ndarray, y: np.ndarray, new: np.ndarray, rounds: int, **settings: float
-) -> np.ndarray:
-    xgboost, classes = load_estimator("xgboost"), int(y.max()) + 1
+def _boosted(fold: Fold, rounds: int, **settings: float) -> np.ndarray:
+    xgboost, classes = load_estimator("xgboost"), int(fold.y.max()) + 1
     goal: dict[str, object] = {"objective": "multi:softprob", "num_class": classes}
     goal = {"objective": "binary:logistic"} if classes == 2 else goal
     booster = xgboost.train(
         {"eta": 0.3, "max_bin": 32, "nthread": 1, **goal, **settings},
-        xgboost.DMatrix(X, y, nthread=1),
+        xgboost.DMatrix(fold.X, fold.y, nthread=1),
         rounds,
         verbose_eval=False,
     )
-    chances = booster.inplace_predict(new)
+    chances = booster.inplace_predict(fold.new)
     return np.asarray(np.column_stack([1 - chances, chances]) if classes == 2 else chances)
 
 
-def _network(X: np.ndarray, y: np.ndarray, new: np.ndarray) -> np.ndarray:
+def _network(fold: Fold) -> np.ndarray:
     model = MLPClassifier(
         (24,), alpha=0.1, learning_rate_init=0.03, max_iter=20, shuffle=False, random_state=0
     )
-    return np.asarray(model.fit(X, y).predict_proba(new))
+    return np.asarray(model.fit(fold.X, fold.y).predict_proba(fold.new))
 
 
 TRIALS = {

@@ -16,7 +16,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from metarec.classifiers.metrics import METRICS, score
 from metarec.classifiers.record import UnavailableError
-from metarec.features.trial_methods import TRIALS, Trial
+from metarec.features.trial_methods import TRIALS, Fold
 from metarec.features.workbench import Workbench, matrix, sample, stratified_sample
 
 TRIALS_VERSION = 2
@@ -54,22 +54,24 @@ def _run(X: np.ndarray, y: np.ndarray) -> dict[str, float]:
     X, y, folds = X[order].astype(np.float32), y[order], order % _FOLDS
     tests = [folds == fold for fold in range(min(ceil(_ENOUGH_TESTED * _FOLDS / len(y)), _FOLDS))]
     tests = [test for test in tests if len(np.unique(y[~test])) > 1]
-    values = {f"{key}.{metric}": np.nan for key in TRIALS for metric in METRICS}
     with (
         warnings.catch_warnings(),
         config_context(assume_finite=True, skip_parameter_validation=True),
     ):
         warnings.simplefilter("ignore", ConvergenceWarning)
-        for key, trial in TRIALS.items():
-            with suppress(UnavailableError):  # the meta-model fills such a gap
-                scores = pd.DataFrame(_score(trial, X, y, test) for test in tests).mean()
-                values.update({f"{key}.{metric}": value for metric, value in scores.items()})
-    return values
+        by_fold = pd.DataFrame([_scores(X, y, test) for test in tests])
+    keys = [f"{key}.{metric}" for key in TRIALS for metric in METRICS]
+    return dict(by_fold.mean().reindex(keys))
 
 
-def _score(trial: Trial, X: np.ndarray, y: np.ndarray, test: np.ndarray) -> dict[str, float]:
+def _scores(X: np.ndarray, y: np.ndarray, test: np.ndarray) -> dict[str, float]:
     present, classes = np.unique(y[~test], return_inverse=True)
-    found = trial.leanings(X[~test], classes, X[test])
-    strength = np.zeros((test.sum(), y.max() + 1))
-    strength[:, present] = found
-    return score(y[test], present[found.argmax(axis=1)], strength)
+    fold, scores = Fold(X[~test], classes, X[test]), {}
+    for key, trial in TRIALS.items():
+        with suppress(UnavailableError):  # the meta-model fills such a gap
+            found = trial.leanings(fold)
+            strength = np.zeros((test.sum(), y.max() + 1))
+            strength[:, present] = found
+            for metric, value in score(y[test], present[found.argmax(axis=1)], strength).items():
+                scores[f"{key}.{metric}"] = value
+    return scores
