@@ -34,7 +34,10 @@ st.write("Each table gives one win to its best classifier. A tie is shared.")
 ui.chart(charts.wins(table), table.reset_index(), "wins")
 
 st.subheader("Head to head", anchor=False)
-st.write("How often the classifier on the left beats the one on top. A tie counts half.")
+st.write(
+    "On what percentage of the tables the classifier on the left beats the one whose number is on "
+    "top. A tie counts half."
+)
 shares = head_to_head(scores)
 ui.chart(charts.head_to_head(shares), shares.reset_index(), "head-to-head")
 

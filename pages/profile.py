@@ -36,7 +36,7 @@ groups_place = st.container()
 st.subheader("Every measure", anchor=False)
 measures = placement.placed(profile, base)
 st.write(
-    f"The advice draws on {len(measures)} measures of your table, called meta-features. "
+    f"These {len(measures)} measures of your table are called meta-features. "
     "You don't need them to go on."
 )
 search = st.text_input(

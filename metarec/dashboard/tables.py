@@ -48,10 +48,10 @@ def similar(stored: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Table": row.dataset,
-            "Rows": f"{row.rows:,.0f}",
-            "Columns": f"{row.features:,.0f}",
             "Winner": name_of(row.winner),
             "Its score": f"{row.score:.1%}",
+            "Rows": f"{row.rows:,.0f}",
+            "Columns": f"{row.features:,.0f}",
         }
         for row in stored.itertuples()
     )

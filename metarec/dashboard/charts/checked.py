@@ -20,7 +20,6 @@ def scores(checked: Check) -> go.Figure:
         [*map(style.name_of, rows.classifier), "Always guessing"],
         42,
         title=METRICS[checked.metric],
-        tickformat=".0%",
     )
     chart.add_bar(
         base=rows.low,
@@ -32,14 +31,13 @@ def scores(checked: Check) -> go.Figure:
         hovertext=[f"predicted {row.low:.1%} to {row.high:.1%}" for row in rows.itertuples()],
         hoverinfo="text",
     )
-    values = [*rows["mean"], checked.baseline]
-    low, high = pd.Series([*values, *rows.low, *rows.high]).agg(["min", "max"])
-    chart.update_xaxes(range=[low - 0.08 * (high - low) - 0.01, high + 0.08 * (high - low) + 0.01])
+    shown = pd.concat([rows["mean"], rows.low, rows.high])
+    style.score_axis(chart, shown, checked.baseline, len(rows))
     return chart.add_scatter(
-        x=values,
-        y=list(range(len(values))),
+        x=rows["mean"],
+        y=rows.index,
         mode="markers+text",
-        marker={"size": 14, "color": [*colours, style.GREY]},
+        marker={"size": 14, "color": colours},
         texttemplate="%{x:.1%}",
         textposition="top center",
         cliponaxis=False,

@@ -52,25 +52,29 @@ def spread(scores: pd.DataFrame, metric_name: str) -> go.Figure:
 def head_to_head(shares: pd.DataFrame) -> go.Figure:
     """How often the row's classifier beats the column's."""
     names = [*map(name_of, shares.index)]
+    places = list(range(1, len(names) + 1))
+    ticks = {"tickvals": places, "showgrid": False, "zeroline": False}
     chart = figure(
-        180 + 32 * len(names),
-        {"side": "top", "tickangle": -45, "showgrid": False},
-        {"autorange": "reversed", "showgrid": False},
+        60 + 32 * len(names),
+        {"side": "top", "tickangle": 0, "tickfont_size": 10, **ticks},
+        {"autorange": "reversed", "ticktext": [*map("{} {}".format, names, places)], **ticks},
     )
     return chart.add_heatmap(
         z=shares,
-        x=names,
-        y=names,
-        text=shares.map(lambda share: "" if pd.isna(share) else f"{share:.0%}"),
+        x=places,
+        y=places,
+        text=shares.map(lambda share: "" if pd.isna(share) else f"{100 * share:.0f}"),
         texttemplate="%{text}",
+        textfont_size=10,
         colorscale=[[0, ORANGE], [0.5, "#F4F4F4"], [1, BLUE]],
         zmin=0,
         zmax=1,
-        xgap=2,
         ygap=2,
+        xgap=1,
         showscale=False,
         hoverongaps=False,
-        hovertemplate="%{y} beats %{x} on %{text} of tables<extra></extra>",
+        hovertext=[[f"{one} beats {other}" for other in names] for one in names],
+        hovertemplate="%{hovertext} on %{text}% of tables<extra></extra>",
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from textwrap import wrap
 
+import pandas as pd
 import plotly.graph_objects as go
 
 from metarec.classifiers.candidates import CLASSIFIERS, KINS
@@ -83,3 +84,28 @@ def diagonal(chart: go.Figure, low: float, high: float) -> None:
     chart.add_scatter(
         x=[low, high], y=[low, high], mode="lines", line=DASHED, hoverinfo="skip", showlegend=False
     )
+
+
+def score_axis(chart: go.Figure, scores: pd.Series, baseline: float, row: int) -> None:
+    """Fit the axis to the scores, and mark always guessing in its row.
+
+    Where guessing is far behind, an arrow at the edge stands for it, or the rest would be squeezed.
+    """
+    high = scores.max()
+    low = min(scores.min(), high - 0.05)  # or two ticks would round to the same per cent
+    far = low - baseline > max(high - low, 0.1)
+    low, high = (low, high) if far else (min(low, baseline), max(high, baseline))
+    margin = 0.1 * (high - low)
+    chart.update_xaxes(range=[low - margin, high + margin], tickformat=".0%")
+    chart.add_scatter(
+        x=[low - margin / 2 if far else baseline],
+        y=[row],
+        mode="markers+text",
+        marker={"size": 14, "color": GREY, "symbol": "triangle-left" if far else "circle"},
+        text=[f"{baseline:.1%}"],
+        textposition="middle right" if far else "top center",
+        cliponaxis=False,
+        hovertemplate="always the commonest class: %{text}<extra></extra>",
+    )
+    if not far:
+        chart.add_vline(baseline, line=DASHED, layer="below")

@@ -8,10 +8,10 @@ from metarec.classifiers.metrics import METRICS
 from metarec.dashboard.charts.style import (
     BLUE,
     CLASSIFIER_COLOURS,
-    DASHED,
     GREY,
     name_of,
     rows_figure,
+    score_axis,
 )
 from metarec.escaping import for_chart
 
@@ -73,15 +73,7 @@ def ranking(advice: Recommendation) -> go.Figure:
     """Each classifier's expected score and its range, beside always guessing."""
     rows = advice.ranking
     labels = [*map(name_of, rows.classifier), "Always guessing"]
-    low = min(rows.low.min(), advice.baseline)
-    span = max(rows.high.max() - low, 0.05)
-    chart = rows_figure(
-        labels,
-        38,
-        title=f"Expected score: {METRICS[advice.metric]}",
-        tickformat=".0%",
-        range=[low - 0.1 * span, min(low + 1.1 * span, 1 + 0.06 * span)],
-    )
+    chart = rows_figure(labels, 38, title=f"Expected score: {METRICS[advice.metric]}")
     for row in rows.itertuples():
         colour = CLASSIFIER_COLOURS[row.classifier]
         chart.add_scatter(
@@ -92,19 +84,15 @@ def ranking(advice: Recommendation) -> go.Figure:
             opacity=0.4,
             hoverinfo="skip",
         )
-    scores = [*rows.expected, advice.baseline]
-    ranges = [f"likely between {row.low:.1%} and {row.high:.1%}" for row in rows.itertuples()]
-    chart.add_vline(advice.baseline, line=DASHED)
+    score_axis(chart, pd.concat([rows.low, rows.high]), advice.baseline, len(rows))
     return chart.add_scatter(
-        x=scores,
-        y=list(range(len(scores))),
+        x=rows.expected,
+        y=rows.index,
         mode="markers+text",
-        marker={"size": 14, "color": [*map(CLASSIFIER_COLOURS.get, rows.classifier), GREY]},
-        text=[f"{score:.1%}" for score in scores],
-        textposition=["top center"] * len(rows) + ["middle right"],
+        marker={"size": 14, "color": [*map(CLASSIFIER_COLOURS.get, rows.classifier)]},
+        texttemplate="%{x:.1%}",
+        textposition="top center",
         cliponaxis=False,
-        hovertext=[
-            f"{a}: {b}" for a, b in zip(labels, [*ranges, "the commonest class"], strict=True)
-        ],
+        hovertext=[f"likely between {r.low:.1%} and {r.high:.1%}" for r in rows.itertuples()],
         hoverinfo="text",
     )

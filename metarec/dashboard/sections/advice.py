@@ -53,8 +53,8 @@ def _fresh_rows(rows: pd.DataFrame) -> None:
     st.write(
         f"This is the strictest test. On {rows.tables.iloc[0]} tables that played no part in "
         "choosing the method, the advice and the training saw two thirds of the rows, and the "
-        "score comes from the rest. Further right is better, and the thin line is one standard "
-        "error."
+        "score comes from the rest. The grey dots are other ways of choosing a classifier. "
+        "Further right is better, and the thin line is one standard error."
     )
     leads = (
         rows[rows.method != FOREST].set_index("method").sort_values("over_forest", ascending=False)
