@@ -1,9 +1,10 @@
 """What advice costs, and whether it changes when a table is shuffled, renamed or rescaled.
 
-    python benchmarks/advice_cost.py CORPUS
+    python benchmarks/advice_cost.py CORPUS [data/advice_cost.csv]
 
 The cost is a ratio within this run, on the five tables nearest the median in size: the CPU time of
-`recommend` over that of cross-validating every candidate.
+`recommend` over that of cross-validating every candidate. Given a file, it writes the
+figures there, for the study to set beside their targets.
 """
 
 import sys
@@ -18,6 +19,7 @@ from threadpoolctl import threadpool_limits
 import metarec
 from metarec.classifiers.validation import cross_validate
 from metarec.metabase.store import MetaBase
+from metarec.storage import write_frame
 
 
 def timed(function, *arguments, clock=time.process_time):
@@ -73,3 +75,10 @@ print(
     f"Largest change on {len(changes)} disguised tables: {max(changes.values()):.3f} points "
     f"({max(changes, key=changes.get)})"
 )
+if len(sys.argv) > 2:
+    figures = {
+        "times_cheaper": np.median(ratios),
+        "largest_change": max(changes.values()),
+        "disguised": len(changes),
+    }
+    write_frame(pd.DataFrame([figures]), Path(sys.argv[2]))

@@ -136,6 +136,8 @@ def _summarise_contest(
     designs = by_family[~by_family.method.isin([*LEARNERS, *BASELINES])]
     flaml_file = folder / "fresh" / "flaml.csv"
     flaml = read_frame(flaml_file).set_index("dataset").accuracy if flaml_file.exists() else None
+    cost_file = folder / "advice_cost.csv"
+    measured = read_frame(cost_file).iloc[0] if cost_file.exists() else None
     results = judging.contest(base, designs)
     on_fresh = judging.fresh_contest(
         fresh, base.tables.family, predictions[predictions.scheme == "fresh"], flaml
@@ -151,5 +153,5 @@ def _summarise_contest(
         else pd.DataFrame(columns=["metric", "half", "subset", "method"]),
         "calibration": judging.calibration(base, designs),
         "chosen_inputs": judging.chosen_inputs(designs),
-        "targets": check_targets(results, on_fresh),
+        "targets": check_targets(results, on_fresh, measured),
     }

@@ -126,11 +126,11 @@ def _few_inputs(lessons: Lessons, most: int) -> Ranker:
 
 DESIGNS = {
     SHIPPED: Design("metarec's advice", _shipped),
-    "gaps_forest": Design("Gaps with trials, forest alone", partial(_gaps, learners=("forest",))),
-    "gaps_ridge": Design(
-        "Gaps with trials, kernel ridge alone", partial(_gaps, learners=("ridge",))
+    "gaps_forest": Design("Ours, by its forest alone", partial(_gaps, learners=("forest",))),
+    "gaps_ridge": Design("Ours, by its kernel ridge alone", partial(_gaps, learners=("ridge",))),
+    "gaps_without_trials": Design(
+        "Ours, without the quick trials", partial(_gaps, with_trials=False)
     ),
-    "gaps_without_trials": Design("Gaps without trial fits", partial(_gaps, with_trials=False)),
     "lambdamart": Design("Annealing and LambdaMART", _lambdamart, 8),
     **{
         f"paper_{key}": Design(

@@ -19,8 +19,13 @@ def shipped_row(
     return rows.iloc[0] if len(rows) else None
 
 
-def check_targets(contest: pd.DataFrame, fresh: pd.DataFrame) -> pd.DataFrame:
-    """Judge the shipped design on accuracy, on families that it had not seen."""
+def check_targets(
+    contest: pd.DataFrame, fresh: pd.DataFrame, measured: pd.Series | None
+) -> pd.DataFrame:
+    """Judge the shipped design on accuracy, on families that it had not seen.
+
+    ``measured`` is what `benchmarks/advice_cost.py` found, which needs the tables themselves.
+    """
     ours, on_fresh = shipped_row(contest), shipped_row(fresh)
     assert ours is not None
     three = join(CLASSIFIERS[key].name for key in ours.fixed_three.split())
@@ -56,6 +61,19 @@ def check_targets(contest: pd.DataFrame, fresh: pd.DataFrame) -> pd.DataFrame:
                 "On fresh rows, ahead of the best fixed choice by over two standard errors",
                 f"{on_fresh.over_fixed:+.2f} ± {on_fresh.over_fixed_error:.2f} points",
                 on_fresh.over_fixed > 2 * on_fresh.over_fixed_error,
+            ),
+        ]
+    if measured is not None:
+        rows += [
+            (
+                "Advice takes at most 1/50 of the time of checking every classifier",
+                f"1/{measured.times_cheaper:.0f} on tables of median size",
+                measured.times_cheaper >= 50,
+            ),
+            (
+                "Shuffling, renaming or changing units moves no expected score by over a point",
+                f"At most {measured.largest_change:.2f} points on {measured.disguised:.0f} tables",
+                measured.largest_change <= 1,
             ),
         ]
     return pd.DataFrame(
