@@ -100,7 +100,7 @@ def contenders(path):
 
 if __name__ == "__main__":
     tables = MetaBase.shipped().tables.query("300 <= rows <= 3000").sample(frac=1, random_state=0)
-    names = tables.drop_duplicates("family").index[: int((sys.argv[2:] or [30])[0])]
+    names = tables.drop_duplicates("family").index[: int((sys.argv[2:] or [100])[0])]
     with get_context("spawn").Pool() as pool:
         paths = [Path(sys.argv[1], f"{name}.parquet") for name in names]
         results = pd.DataFrame(pool.map(contenders, paths, chunksize=1))
