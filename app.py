@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from metarec.dashboard import ui
+from metarec.dashboard import memory, ui
 
 
 def main() -> None:
@@ -37,5 +37,6 @@ def main() -> None:
     ).run()
 
 
+memory.use_one_heap()
 # A callable entry point keeps Streamlit from running a page by itself on a direct link.
 app = st.App(main)

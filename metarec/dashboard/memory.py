@@ -6,13 +6,25 @@ import sys
 import time
 
 EVERY_SECONDS = 60
+_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
+_M_ARENA_MAX = -8
+
+
+def use_one_heap() -> None:
+    """Call before threads start. glibc gives each its own heap, and never trims the top of one."""
+    if mallopt := getattr(_LIBC, "mallopt", None):
+        mallopt(_M_ARENA_MAX, 1)
+
+
+def release() -> None:
+    """An ended visit is a cycle of references, and glibc keeps what is freed until it is asked."""
+    gc.collect()
+    if trim := getattr(_LIBC, "malloc_trim", None):
+        trim(0)
 
 
 def keep_releasing() -> None:
-    """Run for ever. An ended visit is a cycle of references, and glibc keeps what is freed."""
-    trim = getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+    """Run for ever."""
     while True:
         time.sleep(EVERY_SECONDS)
-        gc.collect()
-        if trim:
-            trim(0)
+        release()

@@ -1,6 +1,7 @@
 """Pieces that several pages draw."""
 
 import threading
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from sklearn.exceptions import ConvergenceWarning
 
 from metarec.advice.warm_up import warm_up
 from metarec.dashboard.memory import keep_releasing
@@ -28,6 +30,8 @@ ADVISING = "Running a few quick trials, and comparing your table with the stored
 @st.cache_resource(show_spinner=False)
 def start_background_work() -> None:
     """Compile and fit while the first visitor chooses a file, and clear up after visits."""
+    # The fits silence it too, but one thread's filter is undone when another thread's ends.
+    warnings.simplefilter("ignore", ConvergenceWarning)
     threading.Thread(target=keep_releasing, daemon=True).start()
     with refusals():
         threading.Thread(target=warm_up, args=[advising_base()], daemon=True).start()
