@@ -1,5 +1,6 @@
 """The wheel holds all that the app and the commands need, and runs from another folder."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -61,6 +62,15 @@ def run(code, site, folder):
 
 def test_the_dashboard_finds_its_pages_and_data(site, tmp_path):
     assert run(FIRST_PAGE, site, tmp_path).strip() == "_bundle True Does it work? 0"
+
+
+def test_a_command_finds_the_meta_base(site, root, tmp_path):
+    file = str(root / "data/examples/penguins.csv")
+    command = ["recommend", file, "--target", "species", "--json"]
+
+    printed = run(f"from metarec.cli import main; main({command!r})", site, tmp_path)
+
+    assert len(json.loads(printed)["ranking"]) > 5
 
 
 def test_every_command_runs_and_leaves_the_package_alone(site, tmp_path):
