@@ -108,4 +108,4 @@ def score_axis(chart: go.Figure, scores: pd.Series, baseline: float, row: int) -
         hovertemplate="always the commonest class: %{text}<extra></extra>",
     )
     if not far:
-        chart.add_vline(baseline, line=DASHED, layer="below")
+        chart.add_vline(baseline, line=DASHED, layer="below", opacity=0.25)  # numbers lie on it
