@@ -70,8 +70,9 @@ def _forest(fold: Fold) -> np.ndarray:
 
 def _boosted(fold: Fold, rounds: int, **settings: float) -> np.ndarray:
     xgboost, classes = load_estimator("xgboost"), int(fold.y.max()) + 1
-    goal: dict[str, object] = {"objective": "multi:softprob", "num_class": classes}
-    goal = {"objective": "binary:logistic"} if classes == 2 else goal
+    goal: dict[str, object] = {"objective": "binary:logistic"}
+    if classes > 2:
+        goal = {"objective": "multi:softprob", "num_class": classes}
     booster = xgboost.train(
         {"eta": 0.3, "max_bin": 32, "nthread": 1, **goal, **settings},
         xgboost.DMatrix(fold.X, fold.y, nthread=1),

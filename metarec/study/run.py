@@ -18,6 +18,7 @@ from metarec.storage import read_frame, write_frame, write_json
 from metarec.study import atlas
 from metarec.study.agreement import by_agreement
 from metarec.study.contest import judging
+from metarec.study.contest.designs import SHIPPED
 from metarec.study.contest.parts import contest_parts
 from metarec.study.contest.targets import check_targets
 from metarec.study.paper import measures
@@ -144,7 +145,7 @@ def _summarise_contest(
     )
 
     columns = ["dataset", "method", "metric", "rank", "classifier"]
-    listed = by_family[by_family.method.isin([*LEARNERS, *BASELINES, judging.SHIPPED])]
+    listed = by_family[by_family.method.isin([*LEARNERS, *BASELINES, SHIPPED])]
     return {
         "picks": listed[columns].sort_values(columns, ignore_index=True),
         "contest": results,
