@@ -65,7 +65,7 @@ stored = MetaBase.shipped().scores.set_index(["dataset", "classifier"]).sort_ind
 rows = []
 for path in sorted(Path(sys.argv[1]).glob("*.parquet"))[::10]:
     dataset = prepare(pd.read_parquet(path), "target")
-    splits = stratified_folds(dataset.classes)[: -(-6_000 // len(dataset.labels))]
+    splits = stratified_folds(dataset.y)[: -(-6_000 // len(dataset.labels))]
     found = {
         key: cross_validate(Candidate(key, "", "", *recipe), dataset, splits)
         for key, recipe in POOL.items()

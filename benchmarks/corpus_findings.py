@@ -23,8 +23,8 @@ for path in sorted(Path(sys.argv[1]).glob("*.parquet")):
     for name in (name for name, kind in dataset.columns.items() if kind == "set_aside"):
         print(f"{path.stem}: {name} is set aside")
         tally["columns set aside"] += 1
-    if dataset.surplus.any():
-        print(f"{path.stem}: {dataset.surplus.mean():.0%} of the rows count as pasted")
+    if dataset.duplicates.any():
+        print(f"{path.stem}: {dataset.duplicates.mean():.0%} of the rows count as pasted")
 
     # As a user would have it: through CSV, with rows and columns in another order.
     text = pd.read_parquet(path).sample(frac=1, random_state=0).iloc[:, ::-1].to_csv(index=False)

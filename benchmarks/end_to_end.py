@@ -84,9 +84,9 @@ def contenders(path):
     families = stored.tables.family
     base = stored.without(families.index[families == families[path.stem]])
     dataset = prepare(pd.read_parquet(path), "target")
-    train, test = split = fresh_split(dataset.classes)
+    train, test = split = fresh_split(dataset.y)
     X = dataset.features.set_axis([f"c{j}" for j in range(dataset.features.shape[1])], axis=1)
-    X, y = X.astype(dict.fromkeys(X.select_dtypes("str"), object)), dataset.classes
+    X, y = X.astype(dict.fromkeys(X.select_dtypes("str"), object)), dataset.y
     with threadpool_limits(1), contextlib.redirect_stderr(io.StringIO()):
         advise(measure(dataset.take(train)), base, "accuracy")  # fits, imports and compiles
         found = ours(dataset, split, base)

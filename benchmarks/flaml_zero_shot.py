@@ -23,8 +23,8 @@ for name in half.index[half == "report"].intersection(MetaBase.load(out).scores.
     dataset = prepare(pd.read_parquet(corpus / f"{name}.parquet"), "target")
     X = dataset.features.astype(dict.fromkeys(dataset.features.select_dtypes("str"), "category"))
     X = X.set_axis([f"c{j}" for j in range(X.shape[1])], axis=1)
-    y = dataset.classes
-    train, test = fresh_split(dataset.classes)
+    y = dataset.y
+    train, test = fresh_split(dataset.y)
     model = LGBMClassifier(n_jobs=1, verbose=-1).fit(
         X.iloc[train], pd.Series(y[train], X.index[train])
     )

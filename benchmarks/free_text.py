@@ -23,7 +23,7 @@ folder = Path(sys.argv[1])
 for file in sorted((folder / "text").glob("*.csv")):
     table = metarec.read_table(file)
     for text_as in ("tfidf", "chains"):
-        dataset = metarec.prepare(table, "target", text_as=text_as).without_surplus()
+        dataset = metarec.prepare(table, "target", text_as=text_as).without_duplicates()
         folds = cross_validate(metarec.CLASSIFIERS["logistic"], dataset)
         print(
             f"{file.name}, logistic on {text_as}: {folds.accuracy.mean():.3f} in "

@@ -88,7 +88,7 @@ def corpus_tables(folder):
     for name in about.sort_values("dataset").dataset.sample(frac=1, random_state=0)[:20]:
         dataset = prepare(pd.read_parquet(folder / f"{name}.parquet"), "target")
         points, order = as_points(dataset)
-        yield points[order], dataset.classes[order]
+        yield points[order], dataset.y[order]
 
 
 random, (X, y) = np.random.default_rng(0), load_wine(return_X_y=True)

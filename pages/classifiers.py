@@ -3,7 +3,7 @@
 import streamlit as st
 
 from metarec.classifiers.candidates import CLASSIC_KEYS
-from metarec.classifiers.metrics import METRIC_MEANINGS, METRICS
+from metarec.classifiers.metrics import METRICS
 from metarec.dashboard import ui
 from metarec.dashboard.charts import classifiers as charts
 from metarec.metabase.store import MetaBase
@@ -16,9 +16,10 @@ base, finding = MetaBase.shipped(), st.container()
 left, right = st.columns(2)
 with left:
     _, tables = ui.choose_origin(origin_groups(base))
-metric = right.selectbox("Score", list(METRICS), format_func=METRICS.__getitem__)
+metric = right.selectbox("Score", list(METRICS), format_func=lambda key: METRICS[key].name)
 st.caption(
-    f"{METRICS[metric]}: {METRIC_MEANINGS[metric]} It is always taken on rows kept out of training."
+    f"{METRICS[metric].name}: {METRICS[metric].meaning} "
+    "It is always taken on rows kept out of training."
 )
 
 classic = st.toggle("Only the five classic classifiers of the paper")
@@ -45,4 +46,4 @@ st.subheader("Scores on every table", anchor=False)
 st.write(
     "Each dot is a table. The box holds the middle half of them, and its line is the middle one."
 )
-ui.chart(charts.spread(scores, METRICS[metric]), scores.reset_index(), "scores")
+ui.chart(charts.spread(scores, METRICS[metric].name), scores.reset_index(), "scores")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.classifiers.metrics import METRIC_MEANINGS, METRICS
+from metarec.classifiers.metrics import METRICS
 from metarec.dashboard import tables, ui
 from metarec.dashboard.charts import your_table
 from metarec.dashboard.charts.style import name_of
@@ -20,7 +20,7 @@ with score:
         "Rank by",
         list(METRICS),
         list(METRICS).index(visit.metric),
-        METRICS.__getitem__,
+        lambda key: METRICS[key].name,
         **ui.bound_to(visit, "metric"),
     )
 with filters, st.container(horizontal=True):
@@ -36,7 +36,7 @@ with filters, st.container(horizontal=True):
         help="Only those whose answers a person can follow.",
         **ui.bound_to(visit, "explainable"),
     )
-st.caption(METRIC_MEANINGS[visit.metric])
+st.caption(METRICS[visit.metric].meaning)
 
 with finding:
     with ui.refusals(), st.spinner(ui.ADVISING):
@@ -56,7 +56,7 @@ with finding:
         )
         st.write(f"It is **a tie** with {rivals}: they are within half a point of it.")
     expected, guessing, chance = st.columns(3)
-    expected.metric(f"{METRICS[advice.metric]} to expect", f"{best.expected:.1%}", border=True)
+    expected.metric(f"{METRICS[advice.metric].name} to expect", f"{best.expected:.1%}", border=True)
     guessing.metric(
         "Always guessing",
         f"{advice.baseline:.1%}",

@@ -11,7 +11,7 @@ import pandas as pd
 from sklearn.linear_model import Ridge
 
 from metarec.advice.forest import FamilyForest
-from metarec.advice.inputs import ANCHOR, squash, stretch
+from metarec.advice.inputs import ANCHOR, asinh_scaled, sinh_scaled
 from metarec.advice.kernel import FamilyRidge
 
 LEARNERS = ("forest", "ridge")
@@ -24,7 +24,7 @@ def completed(scores: pd.DataFrame) -> pd.DataFrame:
     for _, known in scores.notna().drop_duplicates().iterrows():
         tables = (scores.notna() == known).all(axis=1)
         level = scores.loc[:, known].median(axis=1)
-        gaps = squash(scores.sub(level, axis=0))
+        gaps = asinh_scaled(scores.sub(level, axis=0))
         for key in scores.columns[~known]:
             teachers = gaps[[*scores.columns[known], key]].dropna()
             guess = np.zeros(tables.sum())
@@ -34,7 +34,7 @@ def completed(scores: pd.DataFrame) -> pd.DataFrame:
                     .fit(teachers.drop(columns=key), teachers[key])
                     .predict(gaps.loc[tables, known])
                 )
-            filled.loc[tables, key] = level[tables] + stretch(guess)
+            filled.loc[tables, key] = level[tables] + sinh_scaled(guess)
     return filled
 
 
@@ -92,7 +92,9 @@ class GapModel:
 
         scores = completed(scores)
         level = scores.median(axis=1)
-        Y = np.column_stack([squash(scores.sub(level, axis=0)), squash(level - inputs[ANCHOR])])
+        Y = np.column_stack(
+            [asinh_scaled(scores.sub(level, axis=0)), asinh_scaled(level - inputs[ANCHOR])]
+        )
         self._learners: list[FamilyForest | FamilyRidge] = []
         if "forest" in learners:
             self._learners.append(FamilyForest(self.X, Y, self.families))
@@ -112,6 +114,6 @@ class GapModel:
         return np.asarray(np.mean([one.predict(X, without) for one in self._learners], axis=0))
 
     def _scores(self, inputs: pd.DataFrame, outputs: np.ndarray) -> pd.DataFrame:
-        steps = stretch(outputs)
+        steps = sinh_scaled(outputs)
         level = inputs[ANCHOR].to_numpy() + steps[:, -1]
         return pd.DataFrame(level[:, None] + steps[:, :-1], inputs.index, self.classifiers)

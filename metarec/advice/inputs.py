@@ -20,13 +20,13 @@ ANCHOR = "anchor"
 _ORDINARY_GAP = 0.02
 
 
-def squash(gaps: pd.DataFrame) -> pd.DataFrame:
+def asinh_scaled(gaps: pd.DataFrame) -> pd.DataFrame:
     """Keep small differences of score as they are, and rein in the rare huge ones."""
     return np.arcsinh(gaps / _ORDINARY_GAP)
 
 
-def stretch(squashed: np.ndarray) -> np.ndarray:
-    """Undo `squash`."""
+def sinh_scaled(squashed: np.ndarray) -> np.ndarray:
+    """Undo `asinh_scaled`."""
     return np.asarray(np.sinh(squashed) * _ORDINARY_GAP)
 
 
@@ -42,12 +42,12 @@ def model_inputs(profiles: pd.DataFrame, trials: pd.DataFrame | None, metric: st
     measures = profiles.reindex(columns=MEASURES)
     landmarks = measures[LANDMARKS]
     anchor = landmarks.iloc[:, :3].mean(axis=1)
-    parts = [measures, squash(landmarks.sub(anchor, axis=0)).add_prefix("lead:")]
+    parts = [measures, asinh_scaled(landmarks.sub(anchor, axis=0)).add_prefix("lead:")]
     if trials is not None:
         # The AUC sees differences that are too fine for a count of right answers, and the reverse.
         for name in (metric, "accuracy" if metric == "roc_auc" else "roc_auc"):
             scores = trials.reindex(columns=[f"{trial}.{name}" for trial in TRIALS])
-            parts.append(squash(scores.sub(scores.mean(axis=1), axis=0)).add_prefix("lead:"))
+            parts.append(asinh_scaled(scores.sub(scores.mean(axis=1), axis=0)).add_prefix("lead:"))
             anchor = scores.mean(axis=1).fillna(anchor) if name == metric else anchor
         parts.append(trials.reindex(columns=["encoded_columns"]))
     return pd.concat([*parts, anchor.rename(ANCHOR)], axis="columns")

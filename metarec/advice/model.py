@@ -30,7 +30,7 @@ _FITTING = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Lessons:
+class MetaDataset:
     """What a meta-base has to teach. All parts have a row for each usable table."""
 
     profiles: pd.DataFrame
@@ -41,7 +41,7 @@ class Lessons:
     metric: str
 
     @classmethod
-    def of(cls, base: MetaBase, metric: str) -> "Lessons":
+    def of(cls, base: MetaBase, metric: str) -> "MetaDataset":
         """Use the classifiers that have a score on most of the profiled tables."""
         scores = base.mean_scores(metric).reindex(base.profiles.index).filter(list(CLASSIFIERS))
         scores = scores.loc[:, scores.notna().mean() > 0.5].dropna(thresh=2).sort_index()
@@ -59,11 +59,11 @@ class Lessons:
         )
         return cls(base.profiles.loc[scores.index], trials, scores, seconds, families, metric)
 
-    def take(self, tables: pd.Index) -> "Lessons":
+    def take(self, tables: pd.Index) -> "MetaDataset":
         """Keep only these tables."""
         parts = self.profiles, self.trials, self.scores, self.seconds, self.families
         profiles, trials, scores, seconds, families = (part.loc[tables] for part in parts)
-        return Lessons(profiles, trials, scores, seconds, families, self.metric)
+        return MetaDataset(profiles, trials, scores, seconds, families, self.metric)
 
     @property
     def inputs(self) -> pd.DataFrame:
@@ -85,18 +85,18 @@ class Lessons:
 class MetaModel:
     """Predicted scores, with how sure they are and how long training takes."""
 
-    def __init__(self, lessons: Lessons) -> None:
-        inputs = lessons.inputs
-        self.scores = lessons.scores
-        self.gaps = GapModel(inputs, lessons.scores, lessons.families)
+    def __init__(self, meta: MetaDataset) -> None:
+        inputs = meta.inputs
+        self.scores = meta.scores
+        self.gaps = GapModel(inputs, meta.scores, meta.families)
         related = self.gaps.families[:, None] == self.gaps.families
         novelty = _novelty(cdist(self.gaps.X, self.gaps.X), related)
         self._unusual = np.quantile(novelty, _UNUSUAL)
-        self._uncertainty = Uncertainty(self.gaps.held_out, lessons.scores, inputs.nr_inst, novelty)
+        self._uncertainty = Uncertainty(self.gaps.held_out, meta.scores, inputs.nr_inst, novelty)
         columns = inputs.encoded_columns.fillna(inputs.nr_attr)
         # A stored time is that of nine tenths of the rows.
         self.timing = Timing(
-            pd.concat([0.9 * inputs.nr_inst, columns, inputs.nr_class], axis=1), lessons.seconds
+            pd.concat([0.9 * inputs.nr_inst, columns, inputs.nr_class], axis=1), meta.seconds
         )
 
     def rank(
@@ -136,5 +136,5 @@ def meta_model(base: MetaBase, metric: str) -> MetaModel:
 
 @lru_cache(maxsize=8)
 def _meta_model(base: MetaBase, metric: str) -> MetaModel:
-    lessons = Lessons.of(base, metric)
-    return cached(lambda: MetaModel(lessons), lessons.digest)
+    meta = MetaDataset.of(base, metric)
+    return cached(lambda: MetaModel(meta), meta.digest)

@@ -9,7 +9,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from metarec.advice.inputs import correlations, stretch
+from metarec.advice.inputs import correlations, sinh_scaled
 from metarec.advice.model import MetaModel
 from metarec.advice.placement import TRAITS
 from metarec.advice.uncertainty import POINT, near_best
@@ -30,7 +30,7 @@ def reasons(
     x = gaps.standardised(inputs)
     blanked = np.array([np.zeros(x.shape[1], dtype=bool), *facts.values()])
     versions = np.where(blanked, np.median(gaps.X, axis=0), x)
-    predicted = stretch(gaps.outputs(versions, without))[:, :-1]
+    predicted = sinh_scaled(gaps.outputs(versions, without))[:, :-1]
     leads = predicted[:, gaps.classifiers.get_loc(classifier)] - np.median(predicted, axis=1)
     worth = pd.Series(leads[0] - leads[1:], list(facts)).nlargest(_MOST_REASONS)
 
@@ -56,7 +56,7 @@ def _facts(model: MetaModel, inputs: pd.DataFrame, metric: str) -> dict[str, np.
     gaps, facts, values = model.gaps, {}, inputs.iloc[0]
     for key, trial in TRIALS.items():
         column = f"lead:{key}.{metric}"
-        if pd.notna(lead := stretch(values[column]) / POINT):
+        if pd.notna(lead := sinh_scaled(values[column]) / POINT):
             fact = (
                 f"In a quick trial on your table, {trial.name} did {abs(lead):.1f} points "
                 f"{'better' if lead >= 0 else 'worse'} than the average of {len(TRIALS)} simple "

@@ -11,7 +11,7 @@ from metarec.advice.model import meta_model
 from metarec.advice.reasons import reasons, similar_tables
 from metarec.advice.uncertainty import POINT
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.classifiers.metrics import blind_score, check_metric
+from metarec.classifiers.metrics import check_metric, dummy_score
 from metarec.errors import InputError
 from metarec.features.profile import Profile, profile_of
 from metarec.metabase.recognition import recognise
@@ -138,7 +138,7 @@ def advise(
         profile=measured,
         metric=metric,
         ranking=ranking[_COLUMNS].reset_index(drop=True),
-        baseline=blind_score(dataset.without_surplus().classes, metric),
+        baseline=dummy_score(dataset.without_duplicates().y, metric),
         reasons=reasons(model, inputs, metric, ranking.classifier.iloc[0], families),
         similar=similar.rename_axis("dataset").reset_index(),
         left_out=families,

@@ -13,7 +13,7 @@ from metarec.errors import InputError
 from metarec.tables.dataset import MAX_CATEGORIES
 from metarec.wording import quote, suggest
 
-KINS = {
+MODEL_FAMILIES = {
     "tree": "Single tree",
     "neighbours": "Nearest neighbours",
     "network": "Neural network",
@@ -45,26 +45,29 @@ _BOOSTING_SPACE: dict[str, list[Any]] = {
 _CLASSIC = (
     Candidate(
         key="c45",
-        kin="tree",
+        family="tree",
         name="Decision tree (C4.5)",
         description="A flow chart of questions about one column at a time. It is quick, and you "
         "can read why it gave each answer.",
         estimator="metarec.classifiers.c45:C45Classifier",
-        settings={"confidence": 0.25, "min_leaf_rows": 2, "max_categories": MAX_CATEGORIES},
+        params={"confidence": 0.25, "min_leaf_rows": 2, "max_categories": MAX_CATEGORIES},
         encoded=False,
         explainable=True,
-        space={"confidence": [0.01, 0.05, 0.1, 0.25, 0.5], "min_leaf_rows": [1, 2, 5, 10, 25]},
+        search_space={
+            "confidence": [0.01, 0.05, 0.1, 0.25, 0.5],
+            "min_leaf_rows": [1, 2, 5, 10, 25],
+        },
     ),
     Candidate(
         key="knn",
-        kin="neighbours",
+        family="neighbours",
         name="Nearest neighbours",
         description="Finds the three most similar rows and lets them vote, the nearer ones "
         "counting for more. It suits tables in which every column matters.",
         estimator="sklearn.neighbors:KNeighborsClassifier",
-        settings={"n_neighbors": 3, "weights": "distance"},
+        params={"n_neighbors": 3, "weights": "distance"},
         explainable=True,
-        space={
+        search_space={
             "n_neighbors": [1, 3, 5, 9, 15, 25, 45],
             "weights": ["uniform", "distance"],
             "p": [1, 2],
@@ -72,12 +75,12 @@ _CLASSIC = (
     ),
     Candidate(
         key="mlp",
-        kin="network",
+        family="network",
         name="Neural network",
         description="Learns its own weighted mixes of the columns. It suits smooth patterns that "
         "involve many columns at once, but its answers are hard to explain.",
         estimator="sklearn.neural_network:MLPClassifier",
-        settings={
+        params={
             "hidden_layer_sizes": (32,),
             "activation": "tanh",
             "solver": "sgd",
@@ -87,7 +90,7 @@ _CLASSIC = (
             "max_iter": 200,
             "random_state": 0,
         },
-        space={
+        search_space={
             "hidden_layer_sizes": [(8,), (32,), (128,)],
             "alpha": [1e-4, 0.01, 0.1, 1.0],
             "learning_rate_init": [0.03, 0.1, 0.3],
@@ -95,23 +98,23 @@ _CLASSIC = (
     ),
     Candidate(
         key="random_forest",
-        kin="forest",
+        family="forest",
         name="Random forest",
         description="Grows 500 different decision trees and lets them vote. A dependable "
         "all-rounder that copes with useless columns and odd values.",
         estimator="sklearn.ensemble:RandomForestClassifier",
-        settings={"n_estimators": 500, "random_state": 0},
-        space=_FOREST_SPACE,
+        params={"n_estimators": 500, "random_state": 0},
+        search_space=_FOREST_SPACE,
     ),
     Candidate(
         key="svm",
-        kin="support_vectors",
+        family="support_vectors",
         name="Support vector machine",
         description="Draws a smooth, curved border that keeps as far from each class as it can. "
         "It suits noisy measurements, and is slow on very many rows.",
         estimator="sklearn.svm:SVC",
-        settings={"kernel": "rbf", "C": 1.0, "gamma": "scale"},
-        space=_SVM_SPACE,
+        params={"kernel": "rbf", "C": 1.0, "gamma": "scale"},
+        search_space=_SVM_SPACE,
     ),
 )
 
@@ -121,13 +124,13 @@ _SAMPLED = {"subsample": 0.8, "colsample_bynode": 0.5, "max_bin": 64, **_ONE_THR
 _FURTHER = (
     Candidate(
         key="boosted_forest",
-        kin="boosting",
+        family="boosting",
         name="Boosted forest",
         description="Grows 25 small forests in turn, each correcting the mistakes of those before. "
         "It blends a forest's steadiness with boosting's sharpness.",
         estimator="metarec.classifiers.boosted_forest:BoostedForest",
-        settings={"trees": 8, "rounds": 25, "eta": 0.3, "l2": 1, "l1": 0, "max_depth": 6},
-        space={
+        params={"trees": 8, "rounds": 25, "eta": 0.3, "l2": 1, "l1": 0, "max_depth": 6},
+        search_space={
             "rounds": [10, 25, 60, 150],
             "eta": [0.1, 0.3, 0.6],
             "max_depth": [3, 6, 10],
@@ -136,85 +139,85 @@ _FURTHER = (
     ),
     Candidate(
         key="extra_trees",
-        kin="forest",
+        family="forest",
         name="Extra trees",
         description="A forest whose trees cut the columns at random places. It suits smooth "
         "patterns in tables with little noise.",
         estimator="sklearn.ensemble:ExtraTreesClassifier",
-        settings={"n_estimators": 100, "random_state": 0},
-        space=_FOREST_SPACE,
+        params={"n_estimators": 100, "random_state": 0},
+        search_space=_FOREST_SPACE,
     ),
     Candidate(
         key="logistic",
-        kin="linear",
+        family="linear",
         name="Logistic regression",
         description="Gives each column a weight and adds them up. It is quick, its weights can be "
         "read, and it is hard to beat when the pattern is simple.",
         estimator="sklearn.linear_model:LogisticRegression",
-        settings={"max_iter": 300},
+        params={"max_iter": 300},
         explainable=True,
-        space=_LOGISTIC_SPACE,
+        search_space=_LOGISTIC_SPACE,
     ),
     Candidate(
         key="logistic_strong",
-        kin="linear",
+        family="linear",
         name="Cautious logistic regression",
         description="Logistic regression that keeps its weights small. It suits few rows, many "
         "columns and much noise.",
         estimator="sklearn.linear_model:LogisticRegression",
-        settings={"C": 0.05, "max_iter": 300},
+        params={"C": 0.05, "max_iter": 300},
         explainable=True,
-        space=_LOGISTIC_SPACE,
+        search_space=_LOGISTIC_SPACE,
     ),
     Candidate(
         key="svm_smooth",
-        kin="support_vectors",
+        family="support_vectors",
         name="Smooth support vectors",
         description="A support vector machine whose borders bend only gently. It suits patterns "
         "that are almost, but not quite, straight.",
         estimator="sklearn.svm:SVC",
-        settings={"C": 10.0, "gamma": 0.01},
-        space=_SVM_SPACE,
+        params={"C": 10.0, "gamma": 0.01},
+        search_space=_SVM_SPACE,
     ),
     Candidate(
         key="svm_tight",
-        kin="support_vectors",
+        family="support_vectors",
         name="Tight support vectors",
         description="A support vector machine whose borders follow the rows closely. It suits "
         "intricate patterns in clean measurements.",
         estimator="sklearn.svm:SVC",
-        settings={"C": 10.0},
-        space=_SVM_SPACE,
+        params={"C": 10.0},
+        search_space=_SVM_SPACE,
     ),
     Candidate(
         key="xgboost",
-        kin="boosting",
+        family="boosting",
         name="Boosted trees (XGBoost)",
         description="Adds 100 trees in turn, each correcting the mistakes of those before. "
         "It suits large tables with sharp rules.",
         estimator="xgboost:XGBClassifier",
-        settings=_ONE_THREAD,
-        space=_BOOSTING_SPACE,
+        params=_ONE_THREAD,
+        search_space=_BOOSTING_SPACE,
     ),
     Candidate(
         key="xgboost_deep",
-        kin="boosting",
+        family="boosting",
         name="Deep boosted trees",
         description="Boosting in 200 small steps, with deep trees. It suits large tables in which "
         "many columns act together.",
         estimator="xgboost:XGBClassifier",
-        settings={"n_estimators": 200, "max_depth": 7, "learning_rate": 0.05, **_SAMPLED},
-        space=_BOOSTING_SPACE,
+        params={"n_estimators": 200, "max_depth": 7, "learning_rate": 0.05, **_SAMPLED},
+        search_space=_BOOSTING_SPACE,
     ),
     Candidate(
         key="xgboost_shallow",
-        kin="boosting",
+        family="boosting",
         name="Shallow boosted trees",
         description="Boosting with trees of only two questions. It suits noisy tables in which "
         "each column has its own, perhaps curved, effect.",
         estimator="xgboost:XGBClassifier",
-        settings={"n_estimators": 150, "max_depth": 2, "learning_rate": 0.1, **_SAMPLED},
-        space=_BOOSTING_SPACE,
+        params={"n_estimators": 150, "max_depth": 2, "learning_rate": 0.1, **_SAMPLED},
+        search_space=_BOOSTING_SPACE,
     ),
 )
 

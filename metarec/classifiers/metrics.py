@@ -4,28 +4,51 @@ They are taken from one confusion matrix: scikit-learn's four calls cost more th
 small table does, and refuse a fold that lacks a class.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.stats import rankdata
 
 from metarec.errors import InputError
 from metarec.wording import quote, suggest
 
+
+@dataclass(frozen=True)
+class Metric:
+    """A way to score predictions."""
+
+    key: str
+    name: str
+    meaning: str
+    higher_is_better: bool = True
+
+    def format(self, value: float) -> str:
+        """Write a score."""
+        return f"{value:.1%}"
+
+
 METRICS = {
-    "accuracy": "Accuracy",
-    "balanced_accuracy": "Balanced accuracy",
-    "f1_macro": "Macro F1",
-    "roc_auc": "ROC AUC",
-}
-
-
-METRIC_MEANINGS = {
-    "accuracy": "The share of rows that get the right answer.",
-    "balanced_accuracy": "The share of right answers in each class, averaged so that a rare class "
-    "counts as much as a common one.",
-    "f1_macro": "For each class, a blend of how many of its rows are found and how few are wrongly "
-    "put in it, averaged over the classes.",
-    "roc_auc": "How well the rows are sorted from least to most likely to be in a class. "
-    "A coin toss gets 50%.",
+    metric.key: metric
+    for metric in (
+        Metric("accuracy", "Accuracy", "The share of rows that get the right answer."),
+        Metric(
+            "balanced_accuracy",
+            "Balanced accuracy",
+            "The share of right answers in each class, averaged so that a rare class counts "
+            "as much as a common one.",
+        ),
+        Metric(
+            "f1_macro",
+            "Macro F1",
+            "For each class, a blend of how many of its rows are found and how few are "
+            "wrongly put in it, averaged over the classes.",
+        ),
+        Metric(
+            "roc_auc",
+            "ROC AUC",
+            "How well the rows are sorted from least to most likely to be in a class. A coin toss gets 50%.",
+        ),
+    )
 }
 
 
@@ -57,7 +80,7 @@ def score(actual: np.ndarray, predicted: np.ndarray, strength: np.ndarray) -> di
     }
 
 
-def blind_score(classes: np.ndarray, metric: str) -> float:
+def dummy_score(classes: np.ndarray, metric: str) -> float:
     """Return the score of always guessing the commonest class."""
     sizes = np.bincount(classes)
     share = sizes.max() / len(classes)

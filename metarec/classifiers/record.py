@@ -32,33 +32,33 @@ def load_estimator(name: str) -> Any:
 
 @dataclass(frozen=True)
 class Candidate:
-    """A classifier with fixed settings.
+    """A classifier with fixed params.
 
     Attributes
     ----------
     key, name, description : the stored key, and what users are told.
     estimator : ``module:Class``, imported on use.
-    settings : the estimator's arguments.
-    space : the values that tuning may try for some of them.
+    params : the estimator's arguments.
+    search_space : the values that tuning may try for some of them.
     encoded : whether it needs numbers, or takes categories and gaps as they are.
     explainable : whether a person can follow how it reaches an answer.
-    kin : the kind of method. Charts give kin one colour.
+    family : the kind of method. Charts give family one colour.
     """
 
     key: str
     name: str
     description: str
     estimator: str
-    settings: Mapping[str, Any]
-    space: Mapping[str, list[Any]] = field(default_factory=dict)
+    params: Mapping[str, Any]
+    search_space: Mapping[str, list[Any]] = field(default_factory=dict)
     encoded: bool = True
     explainable: bool = False
-    kin: str = "other"
+    family: str = "other"
 
     @property
     def stamp(self) -> str:
         """A short text that changes with anything that would change the scores."""
-        recipe = (self.estimator, sorted(self.settings.items()), self.encoded)
+        recipe = (self.estimator, sorted(self.params.items()), self.encoded)
         return hashlib.sha256(repr(recipe).encode()).hexdigest()[:8]
 
     @property
@@ -66,13 +66,13 @@ class Candidate:
         """Whether the estimator takes only classes numbered from 0, with none missing."""
         return self.estimator.startswith("xgboost")
 
-    def tuned(self, settings: Mapping[str, Any]) -> "Candidate":
-        """Return the same candidate with some settings changed."""
-        return replace(self, settings={**self.settings, **settings})
+    def tuned(self, params: Mapping[str, Any]) -> "Candidate":
+        """Return the same candidate with some params changed."""
+        return replace(self, params={**self.params, **params})
 
     def classifier(self) -> BaseEstimator:
         """Return the unfitted estimator."""
-        classifier = load_estimator(self.estimator)(**self.settings)
+        classifier = load_estimator(self.estimator)(**self.params)
         if self.needs_numbered_classes:
             # A vote of one numbers them, and keeps a saved model free of metarec's own classes.
             return VotingClassifier([("booster", classifier)], voting="soft")

@@ -78,7 +78,7 @@ class Tested:
 
 def fit_and_test(candidate: Candidate, dataset: Dataset, split: Split) -> Tested:
     """Fit on a split's training rows, and predict its test rows."""
-    features, classes, (train, test) = dataset.features, dataset.classes, split
+    features, classes, (train, test) = dataset.features, dataset.y, split
     pipeline = candidate.pipeline(dataset)
     started = time.process_time()
     model = fit(pipeline, features.iloc[train], classes[train])
@@ -92,8 +92,7 @@ def cross_validate(
 ) -> pd.DataFrame:
     """Return a row for each fold: the four metrics, and the CPU seconds to fit and predict."""
     tests = (
-        fit_and_test(candidate, dataset, split)
-        for split in splits or stratified_folds(dataset.classes)
+        fit_and_test(candidate, dataset, split) for split in splits or stratified_folds(dataset.y)
     )
     return pd.DataFrame(
         {"fold": fold, **t.scores, "cpu_seconds": t.cpu_seconds} for fold, t in enumerate(tests)

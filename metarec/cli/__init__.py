@@ -56,11 +56,11 @@ def _open_dashboard(flags: list[str]) -> int:
         ArgumentParser(add_help=False, allow_abbrev=False)
     ).parse_known_args(flags)
     if options.metabase:
-        from metarec.advice.model import Lessons
+        from metarec.advice.model import MetaDataset
         from metarec.metabase.store import open_metabase
 
         base = open_metabase(options.metabase, with_shipped=options.with_shipped)
-        Lessons.of(base, "accuracy")  # refuses an unusable one before the server starts
+        MetaDataset.of(base, "accuracy")  # refuses an unusable one before the server starts
         os.environ["METAREC_METABASE"] = str(options.metabase.resolve())
         os.environ["METAREC_WITH_SHIPPED"] = str(int(options.with_shipped))
     return int(cli.main(["run", str(ROOT / "app.py"), *flags], prog_name="metarec app") or 0)

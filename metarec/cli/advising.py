@@ -34,7 +34,7 @@ def recommend(options: Namespace) -> None:
         print_json(about(advice.profile.dataset, advice.findings) | found | tables)
         return
     print_about(advice.profile.dataset, advice.findings)
-    print(f"\n{METRICS[advice.metric]:>52}  {'Likely range':16} Near best  Training")
+    print(f"\n{METRICS[advice.metric].name:>52}  {'Likely range':16} Near best  Training")
     for row in advice.ranking.itertuples():
         likely = f"{row.low:.1%} to {row.high:.1%}"
         print(

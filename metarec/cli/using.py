@@ -14,7 +14,7 @@ from metarec.errors import InputError
 from metarec.escaping import for_spreadsheet
 from metarec.progress import Progress
 from metarec.storage import check_new, write_new
-from metarec.tables.reading import read_cells
+from metarec.tables.formats.source import read_cells
 from metarec.training.checking import finished, start_check
 from metarec.training.folds import Splitting
 from metarec.training.importance import about_importance
@@ -127,7 +127,7 @@ def _print(options: Namespace, checked: Check, more: dict[str, Any]) -> None:
         print_json(table.about(dataset, checked.findings) | found | more)
         return
     table.print_about(dataset, checked.findings)
-    print(f"\n{METRICS[checked.metric]:>52}  Spread  Predicted")
+    print(f"\n{METRICS[checked.metric].name:>52}  Spread  Predicted")
     for row in checked.scores.itertuples():
         print(
             f"{table.named(row.classifier)} {row.mean:6.1%}  ±{100 * row.std:4.1f}   "

@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from metarec.classifiers.metrics import METRIC_MEANINGS, METRICS
+from metarec.classifiers.metrics import METRICS
 from metarec.dashboard import tables
 from metarec.dashboard.charts import checked as charts
 from metarec.dashboard.charts import your_table
@@ -47,7 +47,7 @@ def report(file_name: str, checked: Check, key: str, trained: Trained | None = N
         _table(tables.columns(dataset)),
         _text("The advice", "h2"),
         _text(
-            f"{METRICS[checked.metric]}: {METRIC_MEANINGS[checked.metric]} The dots are "
+            f"{METRICS[checked.metric].name}: {METRICS[checked.metric].meaning} The dots are "
             "predictions, and the bars their likely ranges."
         ),
         _chart(your_table.ranking(advice)),

@@ -17,8 +17,9 @@ from metarec.groups.methods import DEFAULT_METHOD
 from metarec.metabase.store import MetaBase, open_metabase
 from metarec.tables.dataset import Dataset
 from metarec.tables.formats.result import Reading
+from metarec.tables.formats.source import named_file, read_cells
 from metarec.tables.preparing import prepare
-from metarec.tables.reading import named_file, read_cells, to_table
+from metarec.tables.reading import to_table
 from metarec.tables.target import guess_target
 from metarec.training.job import Job
 

@@ -8,7 +8,7 @@ import pandas as pd
 from metarec.features.ordering import colours
 from metarec.tables.dataset import MAX_CATEGORIES, Dataset
 from metarec.tables.kinds import kind_of
-from metarec.text.themes import with_themes
+from metarec.text.lsa import with_lsa_components
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def canonical(dataset: Dataset) -> tuple[list[Column], np.ndarray, np.ndarray]:
 
     Classes are numbered from the commonest. Rows are grouped by class, and shuffled within it.
     """
-    columns = [Column.of(column) for _, column in with_themes(dataset).items()]
+    columns = [Column.of(column) for _, column in with_lsa_components(dataset).items()]
     columns = [column for column in columns if len(column.level_counts) > 1]
     columns.append(Column.of(dataset.labels))
     starts = [

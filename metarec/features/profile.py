@@ -77,7 +77,7 @@ def profile_of(dataset: Dataset) -> Profile:
     if len(dataset.class_counts) < 2:  # it was prepared without a target
         raise InputError("Name the column to predict.")
     threads = cpu_count() if dataset.features.size >= _CELLS_WORTH_THREADS else 1
-    return replace(measure(dataset.without_surplus(), threads=threads), dataset=dataset)
+    return replace(measure(dataset.without_duplicates(), threads=threads), dataset=dataset)
 
 
 def in_group_order() -> list[MetaFeature]:

@@ -16,7 +16,7 @@ from metarec.errors import InputError
 from metarec.groups.icnbcf import ICNBCF
 from metarec.tables.dataset import Dataset
 from metarec.tables.repeats import row_keys
-from metarec.text.themes import with_themes
+from metarec.text.lsa import with_lsa_components
 from metarec.wording import quote, suggest
 
 METHODS = {"kmeans": "k-means", "icnbcf": "ICNBCF"}
@@ -28,7 +28,7 @@ LEARNT_FROM = 5_000
 _JUDGED_ON = 1_000
 _MOST_GROUPS = 10
 _MOST_COLUMNS = 100
-_THEMES = 5
+_LSA_COMPONENTS = 5
 _CELLS_AT_A_TIME = 2_000_000
 
 
@@ -37,7 +37,7 @@ def as_points(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
 
     Numbers are standardised, a category is 0 or 1, and over 100 columns are reduced by PCA.
     """
-    features = with_themes(dataset, _THEMES)
+    features = with_lsa_components(dataset, _LSA_COMPONENTS)
     features = features.fillna(features.median(numeric_only=True))  # or gaps would make groups
     order = np.argsort(row_keys(features), kind="stable")
     order = order[np.random.default_rng(0).permutation(len(order))]

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from metarec.errors import InputError
-from metarec.tables.reading import SUFFIXES, read_cells
+from metarec.tables.formats.source import SUFFIXES, read_cells
 from metarec.wording import quote, quote_all
 
 MANIFEST = "manifest.csv"

@@ -47,7 +47,7 @@ def recognise(dataset: Dataset, sketches: pd.DataFrame, tables: pd.DataFrame) ->
     rows, width = tables["rows"], dataset.features.shape[1]
     same_shape = (tables["features"] - width).abs() <= _SIMILAR_COLUMNS * width
     same_shape &= tables["classes"] == len(dataset.class_counts)
-    for version in [dataset, dataset.without_surplus()][: 1 + dataset.surplus.any()]:
+    for version in [dataset, dataset.without_duplicates()][: 1 + dataset.duplicates.any()]:
         size, ours = len(version.labels), sketch(version).to_numpy()
         may_be_its_sample = (rows == _SAMPLED_ROWS) & (size > rows)
         near = ((rows - size).abs() <= _SIMILAR_ROWS * size) | may_be_its_sample

@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from metarec.errors import InputError
 from metarec.metabase.journal import Record
 from metarec.metabase.tasks import READ, TableFile, get_ready, run_task
-from metarec.tables.reading import read_bytes
+from metarec.tables.formats.source import read_bytes
 from metarec.worker import Worker, WorkerStoppedError
 
 _READY_SECONDS = 900

@@ -20,8 +20,9 @@ from metarec.groups.methods import DEFAULT_METHOD, GROUPING_VERSION, as_points, 
 from metarec.metabase.journal import Record
 from metarec.metabase.recognition import sketch
 from metarec.tables.dataset import Dataset
+from metarec.tables.formats.source import named_file
 from metarec.tables.preparing import prepare
-from metarec.tables.reading import named_file, read_table
+from metarec.tables.reading import read_table
 
 READ, PROFILE, TRIALS, GROUPS = "read", "profile", "trials", "groups"
 RECIPES = {PROFILE: DEFINITIONS_VERSION, TRIALS: TRIALS_VERSION, GROUPS: GROUPING_VERSION}
@@ -57,7 +58,7 @@ def run_task(file: TableFile, task: str, keys: tuple[str, ...]) -> Record:
     """Read, profile (the ``keys``), run trials, group or score. A failure is a result."""
     try:
         dataset = _prepared(file)
-        splits = [fresh_split(dataset.classes)] if file.fresh_rows else None
+        splits = [fresh_split(dataset.y)] if file.fresh_rows else None
         seen = dataset.take(splits[0][0]) if splits else dataset
         if task == READ:
             return _describe(seen)
@@ -69,7 +70,7 @@ def run_task(file: TableFile, task: str, keys: tuple[str, ...]) -> Record:
             return {"trials": [results | {"cpu_seconds": time.process_time() - started}]}
         if task == GROUPS:
             numbers = group_numbers(*as_points(seen), DEFAULT_METHOD)
-            agreement = round(adjusted_rand_score(seen.classes, numbers), 6)
+            agreement = round(adjusted_rand_score(seen.y, numbers), 6)
             return {"groups": [{"groups": int(numbers.max()), "agreement": agreement}]}
         scores = cross_validate(CLASSIFIERS[task], dataset, splits).assign(classifier=task)
         return {"scores": scores.to_dict("records")}
@@ -115,4 +116,4 @@ def _warm_up(task: str) -> None:
     elif task == TRIALS:
         Trials(Workbench.of(toy)).results()
     else:
-        predict(fit(CLASSIFIERS[task].pipeline(toy), toy.features, toy.classes), toy.features, 2)
+        predict(fit(CLASSIFIERS[task].pipeline(toy), toy.features, toy.y), toy.features, 2)

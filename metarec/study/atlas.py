@@ -7,7 +7,7 @@ from sklearn.manifold import TSNE
 
 from metarec.advice.gaps import Standardiser
 from metarec.advice.inputs import MEASURES
-from metarec.classifiers.candidates import CLASSIFIERS, KINS
+from metarec.classifiers.candidates import CLASSIFIERS, MODEL_FAMILIES
 from metarec.features.profile import Profile
 from metarec.groups.methods import kmeans
 from metarec.metabase.store import MetaBase
@@ -58,7 +58,7 @@ def with_details(atlas: pd.DataFrame, base: MetaBase) -> pd.DataFrame:
     accuracy = base.mean_scores("accuracy")
     tables = atlas.set_index("dataset").join(base.tables[["rows", "features", "classes", "origin"]])
     tables = tables.assign(winner=accuracy.idxmax(axis=1), score=accuracy.max(axis=1))
-    return tables.assign(kind=[KINS[CLASSIFIERS[key].kin] for key in tables.winner])
+    return tables.assign(kind=[MODEL_FAMILIES[CLASSIFIERS[key].family] for key in tables.winner])
 
 
 def neighbours(measured: Profile, base: MetaBase) -> pd.Series:

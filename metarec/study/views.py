@@ -102,7 +102,7 @@ def input_name(key: str) -> str:
         )
     trial, _, metric = measure.partition(".")
     if trial in TRIALS:
-        return f"Trial fit of {TRIALS[trial].name}, lead in {METRICS[metric]}"
+        return f"Trial fit of {TRIALS[trial].name}, lead in {METRICS[metric].name}"
     return {
         ANCHOR: "Average score of the trial fits",
         "encoded_columns": "Columns, counting each category",

@@ -28,7 +28,7 @@ class Dataset:
     labels : each row's class, as text, named after the target.
     columns : the kind of each of the table's columns, apart from the target.
     findings : what is worth knowing about the table.
-    surplus : marks the rows that repeat an earlier one too often to be chance.
+    duplicates : marks the rows that repeat an earlier one too often to be chance.
     source : all the columns but the target as they were read, whether used or not.
     day_first : the order of day and month in the file, if it showed one.
     text_as : how classifiers are given free text.
@@ -38,7 +38,7 @@ class Dataset:
     labels: pd.Series
     columns: dict[str, Kind]
     findings: tuple[Finding, ...]
-    surplus: np.ndarray
+    duplicates: np.ndarray
     source: pd.DataFrame
     day_first: bool | None
     text_as: str
@@ -68,14 +68,14 @@ class Dataset:
         return self.labels.value_counts()
 
     @cached_property
-    def classes(self) -> np.ndarray:
+    def y(self) -> np.ndarray:
         """Each row's class as a number from 0, in the order of the sorted labels."""
         return pd.factorize(self.labels, sort=True)[0]
 
     @cached_property
     def digest(self) -> str:
         """A short text that changes if any value, its place or any class changes."""
-        content = row_keys(self.features).tobytes() + self.classes.astype("<i8").tobytes()
+        content = row_keys(self.features).tobytes() + self.y.astype("<i8").tobytes()
         return hashlib.sha256(content).hexdigest()[:16]
 
     def take(self, rows: np.ndarray) -> "Dataset":
@@ -85,7 +85,7 @@ class Dataset:
             self,
             features=features,
             labels=labels,
-            surplus=self.surplus[rows],
+            duplicates=self.duplicates[rows],
             source=self.source.iloc[rows],
         )
 
@@ -114,6 +114,6 @@ class Dataset:
             )
         return replace(self, features=features, columns={**self.columns, name: "set_aside"})
 
-    def without_surplus(self) -> "Dataset":
+    def without_duplicates(self) -> "Dataset":
         """Return the rows from which a score can honestly be taken."""
-        return self.take(~self.surplus) if self.surplus.any() else self
+        return self.take(~self.duplicates) if self.duplicates.any() else self

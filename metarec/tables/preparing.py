@@ -15,7 +15,7 @@ from metarec.tables.kinds import Kind, checked_kinds, kind_of, settle
 from metarec.tables.labels import read_labels
 from metarec.tables.limits import MIN_ROWS, check_shape
 from metarec.tables.names import find_column, unique_names
-from metarec.tables.repeats import row_keys, surplus_rows
+from metarec.tables.repeats import duplicate_mask, row_keys
 from metarec.tables.screening import screen
 from metarec.wording import count, quote, quote_all, suggest
 
@@ -75,15 +75,17 @@ def prepare(
             + "".join(f"{finding.message} " for finding in about_columns)
             + "Add columns that describe each row, or check the separator and the header row."
         )
-    surplus = surplus_rows(features, classes)
-    if (~surplus).sum() < MIN_ROWS:
-        surplus[:] = False
-    findings += _about_features(features, texts, surplus)
+    duplicates = duplicate_mask(features, classes)
+    if (~duplicates).sum() < MIN_ROWS:
+        duplicates[:] = False
+    findings += _about_features(features, texts, duplicates)
     column_kinds: dict[str, Kind] = {str(name): kind_of(c) for name, c in columns.items()}
     column_kinds.update(dict.fromkeys(texts, "text"))
     column_kinds.update(dict.fromkeys((aside | useless) - {target}, "set_aside"))
     found = tuple(dict.fromkeys(findings))
-    return Dataset(features, labels, column_kinds, found, surplus, columns, read.day_first, text_as)
+    return Dataset(
+        features, labels, column_kinds, found, duplicates, columns, read.day_first, text_as
+    )
 
 
 def plain_text(table: pd.DataFrame) -> pd.DataFrame:
@@ -132,7 +134,9 @@ def without_infinities(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Finding]
     return table, [Finding("infinite_values", "info", names, message, advice)]
 
 
-def _about_features(features: pd.DataFrame, texts: list[str], surplus: np.ndarray) -> list[Finding]:
+def _about_features(
+    features: pd.DataFrame, texts: list[str], duplicates: np.ndarray
+) -> list[Finding]:
     findings = []
     if texts:
         message = f"Read as free text, so that its words help to predict: {quote_all(texts)}."
@@ -146,10 +150,10 @@ def _about_features(features: pd.DataFrame, texts: list[str], surplus: np.ndarra
         )
         advice = "Grouping them yourself, such as towns into regions, may work better."
         findings.append(Finding("many_categories", "info", crowded, message, advice))
-    if surplus.any():
+    if duplicates.any():
         message = (
             "Counted only once, so as not to inflate the scores: "
-            f"{count(int(surplus.sum()), 'row')} that repeat another exactly, too often to be "
+            f"{count(int(duplicates.sum()), 'row')} that repeat another exactly, too often to be "
             "chance."
         )
         advice = "Check whether part of the table was pasted twice."

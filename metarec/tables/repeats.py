@@ -19,7 +19,7 @@ def row_keys(table: pd.DataFrame) -> np.ndarray:
     return pd.util.hash_pandas_object(table, index=False).to_numpy()
 
 
-def surplus_rows(features: pd.DataFrame, classes: np.ndarray) -> np.ndarray:
+def duplicate_mask(features: pd.DataFrame, classes: np.ndarray) -> np.ndarray:
     """Mark the rows that repeat an earlier one too often to be chance."""
     keys = pd.Series(row_keys(features) + classes.astype(np.uint64))
     if keys.duplicated().mean() < _NEGLIGIBLE:
@@ -29,9 +29,9 @@ def surplus_rows(features: pd.DataFrame, classes: np.ndarray) -> np.ndarray:
     # A table that was pasted whole has every row a multiple of times, natural repeats or not.
     copies = np.gcd.reduce(times) if (earlier == 0).sum() >= _FEWEST_FOR_MULTIPLES else 1
     if copies > 1:
-        surplus = np.asarray(earlier >= times // copies)
-        surplus[~surplus] = surplus_rows(features[~surplus], classes[~surplus])
-        return surplus
+        duplicates = np.asarray(earlier >= times // copies)
+        duplicates[~duplicates] = duplicate_mask(features[~duplicates], classes[~duplicates])
+        return duplicates
     return np.asarray((earlier > 0) & _repeats_are_unnatural(features, classes, earlier > 0, times))
 
 

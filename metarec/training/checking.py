@@ -64,7 +64,7 @@ def start_check(
     dataset = advice.profile.dataset
     sample = splitting.sample(dataset)
     findings = [*dataset.findings, *(suggestions(dataset) if splitting == Splitting() else ())]
-    if len(sample.labels) < (usable := len(dataset.without_surplus().labels)):
+    if len(sample.labels) < (usable := len(dataset.without_duplicates().labels)):
         message = f"The check uses {len(sample.labels):,} of the {usable:,} rows."
         advice_text = (
             "A large table is sampled, and rows without a time cannot be put in order. The model "

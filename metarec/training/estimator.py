@@ -106,7 +106,7 @@ class RecommendedClassifier(ClassifierMixin, BaseEstimator):
                     key=lambda key: -cross_validate(CLASSIFIERS[key], sample)[self.metric].mean()
                 )
             self.classifier_ = keys[0]
-        self.model_ = fit_model(CLASSIFIERS[self.classifier_], dataset.without_surplus())
+        self.model_ = fit_model(CLASSIFIERS[self.classifier_], dataset.without_duplicates())
         return self
 
     def predict(self, X: Any) -> np.ndarray:

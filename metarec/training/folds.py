@@ -34,7 +34,7 @@ class Splitting:
 
     def usable(self, dataset: Dataset) -> Dataset:
         """Count pasted rows once, and drop the group column, which says nothing of a new group."""
-        dataset = dataset.without_surplus()
+        dataset = dataset.without_duplicates()
         if self.group is None:
             return dataset
         return dataset.without_column(find_column(self.group, dataset.source))
@@ -46,7 +46,7 @@ class Splitting:
             dataset = dataset.take(self._column(dataset).notna().to_numpy())
         if len(dataset.labels) <= most_rows:
             return dataset
-        strata = dataset.classes if dataset.class_counts.min() > 1 else None
+        strata = dataset.y if dataset.class_counts.min() > 1 else None
         rows, _ = train_test_split(
             np.arange(len(dataset.labels)), train_size=most_rows, stratify=strata, random_state=0
         )
@@ -54,7 +54,7 @@ class Splitting:
 
     def folds(self, sample: Dataset, n: int = FOLDS, seed: int = 0) -> list[Split]:
         """Split a `sample`. By time, each of up to five periods is predicted from all before it."""
-        classes = sample.classes
+        classes = sample.y
         if self.group is not None:
             found = _by_group(self._column(sample), classes, n, seed)
         elif self.time is not None:
@@ -112,14 +112,14 @@ def _by_time(column: pd.Series, n: int) -> list[Split]:
 def suggestions(dataset: Dataset) -> list[Finding]:
     """Name a column that looks like a time, and one that looks like a group."""
     found: dict[str, Finding] = {}
-    sample = dataset.without_surplus()
+    sample = dataset.without_duplicates()
     for key, column in sample.source.items():
         name = str(key)
         if kind_of(column) == "date" and column.nunique() > _TIME_FOLDS:
             message = f"{quote(name)} holds dates."
             advice = "If you will predict later rows from earlier ones, name it as the time column."
             found.setdefault("time", Finding("time_column", "info", (name,), message, advice))
-        elif name not in dataset.texts and _looks_like_groups(column, sample.classes):
+        elif name not in dataset.texts and _looks_like_groups(column, sample.y):
             message = (
                 f"Several rows share each value of {quote(name)}, as if they were about one person "
                 "or thing."

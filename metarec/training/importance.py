@@ -22,7 +22,7 @@ def column_importance(
 
     The parts of a date are shuffled together.
     """
-    features, classes, random = dataset.features, dataset.classes, np.random.default_rng(0)
+    features, classes, random = dataset.features, dataset.y, np.random.default_rng(0)
     names = [(name, parts) for name, parts in dataset.feature_names.items() if parts]
     drops, tested = [], 0
     for train, test in splits[::-1][:_MOST_FOLDS]:

@@ -200,7 +200,7 @@ class Check:
 
     @cached_property
     def _guessing(self) -> pd.Series:
-        classes, found = self.sample.classes, []
+        classes, found = self.sample.y, []
         for train, test in self.splits:
             guess = np.full(len(test), np.bincount(classes[train]).argmax())
             found.append(
@@ -212,4 +212,4 @@ class Check:
         rows, folds = np.concatenate([test for _, test in self.splits]), self.tested[key]
         predicted = np.concatenate([f.predicted for f in folds])
         strength = np.vstack([f.strength for f in folds])
-        return self.sample.classes[rows], predicted, strength
+        return self.sample.y[rows], predicted, strength

@@ -51,7 +51,7 @@ path = sys.argv[1] if len(sys.argv) > 1 else {file!r}
 table = read_table({reading})
 splitting = Splitting({splitting})
 data = splitting.sample(prepare({preparing}))
-X, y = data.features, data.classes
+X, y = data.features, data.y
 
 {encoder}classifier = {estimator}
 model = make_pipeline({encoder_name}, classifier)
@@ -83,7 +83,7 @@ def script(
     imports = encoder_imports + f"from {module} import {estimator}\n"
     call = (
         f"{estimator}(\n"
-        + "".join(f"    {name}={value!r},\n" for name, value in candidate.settings.items())
+        + "".join(f"    {name}={value!r},\n" for name, value in candidate.params.items())
         + ")"
     )
     if candidate.needs_numbered_classes:

@@ -90,7 +90,7 @@ def fit_model(candidate: Candidate, dataset: Dataset) -> Model:
     needed = [name for name, parts in dataset.feature_names.items() if parts]
     schema = Schema.of(dataset.source[needed], dataset.texts, dataset.day_first)
     pins = model_file.requirements(pipeline)
-    return Model(pipeline, schema, candidate.key, dict(candidate.settings), dataset.target, pins)
+    return Model(pipeline, schema, candidate.key, dict(candidate.params), dataset.target, pins)
 
 
 def _run(checked: Check, candidate: Candidate, tune_seconds: float, job: Job[Trained]) -> Trained:

@@ -81,7 +81,7 @@ def tune(
 
     default_score = scores({}, sample, [(train, test)], 1).item()
     folds, means = splitting.folds(seen, _SEARCH_FOLDS), []
-    space = dict(candidate.space)
+    space = dict(candidate.search_space)
     most = min(_MOST_SETTINGS, len(ParameterGrid(space)))
     drawn = list(ParameterSampler(space, most, random_state=0))
     for settings in drawn:

@@ -47,8 +47,8 @@ def test_the_advice_follows_the_shape_of_the_problem():
         for name, y in shapes.items()
     }
 
-    assert CLASSIFIERS[first["straight"]].kin in ("linear", "support_vectors", "network")
-    assert CLASSIFIERS[first["boxes"]].kin in ("boosting", "forest", "tree")
+    assert CLASSIFIERS[first["straight"]].family in ("linear", "support_vectors", "network")
+    assert CLASSIFIERS[first["boxes"]].family in ("boosting", "forest", "tree")
 
 
 def test_order_names_and_units_change_nothing(loans):

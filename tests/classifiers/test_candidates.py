@@ -11,7 +11,7 @@ from sklearn.model_selection import cross_validate as sklearn_cross_validate
 
 from metarec import CLASSIFIERS, InputError, make_classifier
 from metarec.classifiers.boosted_forest import PUBLISHED, BoostedForest
-from metarec.classifiers.metrics import METRICS, blind_score, score
+from metarec.classifiers.metrics import METRICS, dummy_score, score
 from metarec.classifiers.validation import cross_validate
 from metarec.tables.preparing import prepare
 
@@ -93,7 +93,7 @@ def test_the_score_of_always_guessing():
 
     expected = sklearn_scores(y, dummy.predict(y), dummy.predict_proba(y))
 
-    assert {metric: blind_score(y, metric) for metric in METRICS} == pytest.approx(expected)
+    assert {metric: dummy_score(y, metric) for metric in METRICS} == pytest.approx(expected)
 
 
 def test_the_hybrids_published_values_reach_xgboost():

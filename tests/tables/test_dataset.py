@@ -159,7 +159,7 @@ def test_pasted_rows_count_once(loans, pasted):
     dataset = prepare(pd.concat([loans, loans.head(pasted)]), "outcome")
 
     assert len(dataset.labels) == 120 + pasted
-    assert len(dataset.without_surplus().labels) == 120
+    assert len(dataset.without_duplicates().labels) == 120
     assert set(found(dataset)) == {"identifier", "repeated_rows"}
 
 
@@ -168,9 +168,9 @@ def test_natural_repeats_are_left_alone_even_when_pasted_whole():
         np.random.default_rng(0).choice(["a", "b", "c"], (500, 4)), columns=list("wxyz")
     )
 
-    assert not prepare(few, "z").surplus.any()
-    assert not prepare(load_iris(as_frame=True).frame, "target").surplus.any()
-    assert prepare(pd.concat([few, few]), "z").surplus.sum() == 500
+    assert not prepare(few, "z").duplicates.any()
+    assert not prepare(load_iris(as_frame=True).frame, "target").duplicates.any()
+    assert prepare(pd.concat([few, few]), "z").duplicates.sum() == 500
 
 
 @pytest.mark.parametrize(
@@ -224,4 +224,4 @@ def test_the_order_of_rows_and_columns_has_no_say_in_what_counts_as_pasted(paste
         for n in range(6)
     )
 
-    assert len({prepare(shuffled, "y").surplus.sum() for shuffled in shuffles}) == 1
+    assert len({prepare(shuffled, "y").duplicates.sum() for shuffled in shuffles}) == 1

@@ -12,8 +12,8 @@ from pandas.testing import assert_frame_equal
 
 from metarec import InputError, read_table
 from metarec.tables import limits
+from metarec.tables.formats.source import read_cells
 from metarec.tables.preparing import prepare
-from metarec.tables.reading import read_cells
 
 
 def write(table, path):

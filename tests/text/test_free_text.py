@@ -97,7 +97,7 @@ def test_the_words_are_learnt_from_the_training_rows_alone(reviews):
     dataset = metarec.prepare(table, "happy")
     pipeline = metarec.CLASSIFIERS["logistic"].pipeline(dataset)
 
-    fit(pipeline, dataset.features[:-1], dataset.classes[:-1])
+    fit(pipeline, dataset.features[:-1], dataset.y[:-1])
 
     assert "zebra" not in pipeline["encode"]["text 0"].vocabulary_
 

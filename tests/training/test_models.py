@@ -15,7 +15,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import metarec
 from metarec import CLASSIFIERS, InputError, RecommendedClassifier
 from metarec.classifiers.candidates import find_candidate
-from metarec.tables.reading import read_cells
+from metarec.tables.formats.source import read_cells
 from metarec.training import tuning
 from metarec.training.script import script
 from metarec.training.training import fit_model
@@ -193,11 +193,11 @@ def test_the_defaults_stay_when_nothing_is_better(loans, in_process):
 @pytest.mark.parametrize("key", CLASSIFIERS)
 def test_every_search_space_names_real_settings(key):
     candidate = find_candidate(key)
-    changed = candidate.tuned({name: values[0] for name, values in candidate.space.items()})
+    changed = candidate.tuned({name: values[0] for name, values in candidate.search_space.items()})
 
-    assert candidate.space
+    assert candidate.search_space
     assert {name.split("__")[-1] for name in changed.classifier().get_params()} >= set(
-        candidate.space
+        candidate.search_space
     )
 
 

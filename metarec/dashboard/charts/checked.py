@@ -19,7 +19,7 @@ def scores(checked: Check) -> go.Figure:
     chart = style.rows_figure(
         [*map(style.name_of, rows.classifier), "Always guessing"],
         42,
-        title=METRICS[checked.metric],
+        title=METRICS[checked.metric].name,
     )
     chart.add_bar(
         base=rows.low,

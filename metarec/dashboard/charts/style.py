@@ -6,7 +6,7 @@ from textwrap import wrap
 import pandas as pd
 import plotly.graph_objects as go
 
-from metarec.classifiers.candidates import CLASSIFIERS, KINS
+from metarec.classifiers.candidates import CLASSIFIERS, MODEL_FAMILIES
 from metarec.features.registry import GROUPS
 
 BLUE = "#0072B2"
@@ -19,7 +19,7 @@ GREY = "#8C8C8C"
 OLIVE = "#B8A91F"
 PALETTE = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION)
 
-_KIN_COLOURS = {
+_FAMILY_COLOURS = {
     "tree": ORANGE,
     "neighbours": SKY,
     "network": PURPLE,
@@ -28,8 +28,8 @@ _KIN_COLOURS = {
     "boosting": VERMILION,
     "linear": OLIVE,
 }
-CLASSIFIER_COLOURS = {key: _KIN_COLOURS.get(c.kin, GREY) for key, c in CLASSIFIERS.items()}
-KIND_COLOURS = {KINS[kin]: colour for kin, colour in _KIN_COLOURS.items()}
+CLASSIFIER_COLOURS = {key: _FAMILY_COLOURS.get(c.family, GREY) for key, c in CLASSIFIERS.items()}
+KIND_COLOURS = {MODEL_FAMILIES[family]: colour for family, colour in _FAMILY_COLOURS.items()}
 GROUP_COLOURS = dict(zip(GROUPS, [GREY, ORANGE, PURPLE, GREEN, BLUE, VERMILION], strict=True))
 FEATURE_SET_COLOURS = {"standard": SKY, "all": VERMILION}
 DASHED = {"color": GREY, "dash": "dash", "width": 1.5}

@@ -73,7 +73,7 @@ def ranking(advice: Recommendation) -> go.Figure:
     """Each classifier's expected score and its range, beside always guessing."""
     rows = advice.ranking
     labels = [*map(name_of, rows.classifier), "Always guessing"]
-    chart = rows_figure(labels, 38, title=f"Expected score: {METRICS[advice.metric]}")
+    chart = rows_figure(labels, 38, title=f"Expected score: {METRICS[advice.metric].name}")
     for row in rows.itertuples():
         colour = CLASSIFIER_COLOURS[row.classifier]
         chart.add_scatter(

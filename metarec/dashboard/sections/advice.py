@@ -18,7 +18,7 @@ def draw(study: Study) -> None:
     """Draw the tab."""
     finding, (left, right) = st.container(), st.columns(2)
     subset = left.selectbox("Which tables", study.contest.subset.unique())
-    metric = right.selectbox("Score", list(METRICS), format_func=METRICS.__getitem__)
+    metric = right.selectbox("Score", list(METRICS), format_func=lambda key: METRICS[key].name)
     ours, on_fresh = (shipped_row(table, metric, subset) for table in (study.contest, study.fresh))
     assert ours is not None
     with finding:

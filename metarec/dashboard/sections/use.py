@@ -11,7 +11,7 @@ from metarec.dashboard.report import report
 from metarec.dashboard.sections import check
 from metarec.dashboard.visit import Visit
 from metarec.escaping import for_markdown
-from metarec.tables.reading import named_file, read_cells
+from metarec.tables.formats.source import named_file, read_cells
 from metarec.training.importance import about_importance
 from metarec.training.model import Predictions
 from metarec.training.results import Check

@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 from joblib import Parallel, delayed
 
-from metarec.advice.model import Lessons
+from metarec.advice.model import MetaDataset
 from metarec.classifiers.metrics import METRICS
 from metarec.metabase.store import MetaBase
 from metarec.study.contest.designs import (
@@ -29,52 +29,52 @@ def contest_parts(base: MetaBase, fresh: MetaBase) -> Iterator[Part]:
         fresh.profiles, fresh.trial_results.drop(columns="cpu_seconds", errors="ignore")
     )
     for metric in METRICS:
-        lessons = Lessons.of(base, metric)
+        meta = MetaDataset.of(base, metric)
         for method, design in (DESIGNS | SMALL_DESIGNS).items():
             if metric == "accuracy" or method in (SHIPPED, BEST_FIXED):
-                stamp = digest(METHOD_VERSION, lessons.digest, fresh_inputs)
+                stamp = digest(METHOD_VERSION, meta.digest, fresh_inputs)
                 yield Part(
                     f"{method}/{metric}",
                     stamp,
                     design.effort,
-                    partial(_contest_part, method, design, lessons, fresh),
+                    partial(_contest_part, method, design, meta, fresh),
                 )
     if len(base.groups):
-        lessons = Lessons.of(base, "accuracy")
+        meta = MetaDataset.of(base, "accuracy")
         agreement = base.groups.set_index("dataset").agreement
-        lessons = replace(lessons, profiles=lessons.profiles.join(agreement.astype(float)))
+        meta = replace(meta, profiles=meta.profiles.join(agreement.astype(float)))
         yield Part(
             f"{WITH_AGREEMENT}/accuracy",
-            digest(METHOD_VERSION, lessons.digest),
+            digest(METHOD_VERSION, meta.digest),
             AGREEMENT_DESIGN.effort,
-            partial(_contest_part, WITH_AGREEMENT, AGREEMENT_DESIGN, lessons, MetaBase.empty()),
+            partial(_contest_part, WITH_AGREEMENT, AGREEMENT_DESIGN, meta, MetaBase.empty()),
         )
 
 
 def _contest_part(
-    method: str, design: Design, lessons: Lessons, fresh: MetaBase, parallel: Parallel
+    method: str, design: Design, meta: MetaDataset, fresh: MetaBase, parallel: Parallel
 ) -> Frames:
-    tables = lessons.scores.index
+    tables = meta.scores.index
     on_fresh = (fresh.profiles, fresh.trial_results.reindex(fresh.profiles.index))
     folds = parallel(
-        delayed(_contest_fold)(design, lessons, tables[train], tables[test], *on_fresh)
-        for train, test in family_splits(lessons.families)
+        delayed(_contest_fold)(design, meta, tables[train], tables[test], *on_fresh)
+        for train, test in family_splits(meta.families)
     )
     predictions = pd.concat(rows.assign(fold=fold) for fold, rows in enumerate(folds))
-    return {"predictions": predictions.assign(method=method, metric=lessons.metric)}
+    return {"predictions": predictions.assign(method=method, metric=meta.metric)}
 
 
 def _contest_fold(
     design: Design,
-    lessons: Lessons,
+    meta: MetaDataset,
     train: pd.Index,
     test: pd.Index,
     fresh_profiles: pd.DataFrame,
     fresh_trials: pd.DataFrame,
 ) -> pd.DataFrame:
     """Rank the held-out tables twice: seeing all their rows, and seeing only two thirds."""
-    rank = design.learn(lessons.take(train))
-    found = [rank(lessons.profiles.loc[test], lessons.trials.loc[test]).assign(scheme="family")]
+    rank = design.learn(meta.take(train))
+    found = [rank(meta.profiles.loc[test], meta.trials.loc[test]).assign(scheme="family")]
     if len(fresh := test.intersection(fresh_profiles.index)):
         found.append(
             rank(fresh_profiles.loc[fresh], fresh_trials.loc[fresh]).assign(scheme="fresh")
