@@ -9,8 +9,9 @@ from itertools import chain, islice
 
 from metarec.errors import InputError
 from metarec.tables.formats.decoding import decode
+from metarec.tables.formats.foot import is_remark
 from metarec.tables.formats.grid import TOP_ROWS, find_table
-from metarec.tables.formats.layout import Row, filled, is_remark
+from metarec.tables.formats.layout import Row, filled
 from metarec.tables.formats.result import Reading
 from metarec.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, check_shape
 from metarec.wording import quote

@@ -11,8 +11,9 @@ import pyarrow.compute as pc
 
 from metarec.errors import InputError
 from metarec.tables.findings import Finding
-from metarec.tables.formats.layout import Row, Top, filled, rows_of_notes
-from metarec.tables.formats.result import Reading
+from metarec.tables.formats.foot import rows_in_foot
+from metarec.tables.formats.layout import Row, Top, filled
+from metarec.tables.formats.result import Reading, about_foot
 from metarec.tables.limits import MAX_ROWS, check_shape
 from metarec.wording import count
 
@@ -56,11 +57,15 @@ def find_table(rows: Iterable[Row], header_row: int | None, file_format: str) ->
     width = max(len(names), usual) if has_header else max(widths)
 
     cells = to_frame(_fitted(chain(body, numbered), names, width, kept), width)
-    notes = rows_of_notes(cells)
-    cells = cells.iloc[: len(cells) - notes]
+    notes = rows_in_foot(cells, set(np.flatnonzero(np.diff(kept) > 1) + 1))
     names += [""] * (width - len(names))
-    used = [j for j in range(width) if names[j].strip() or (cells[j].str.strip() != "").any()]
+    used = [
+        j
+        for j in range(width)
+        if names[j].strip() or (cells[j][: len(cells) - notes].str.strip() != "").any()
+    ]
     cells = cells[used].set_axis([names[j] for j in used], axis="columns")
+    cells, foot = cells.iloc[: len(cells) - notes], cells.iloc[len(cells) - notes :]
 
     findings = []
     if not has_header and header_row is None:
@@ -70,17 +75,18 @@ def find_table(rows: Iterable[Row], header_row: int | None, file_format: str) ->
         findings.append(
             Finding("no_header", "info", (), message, "If it holds names, set the header row.")
         )
-    if skipped := notes + has_units:
-        message = f"Left out: {count(skipped, 'row')} of units, totals or remarks around the table."
-        findings.append(
-            Finding("skipped_rows", "info", (), message, "They are not cases to learn from.")
-        )
+    if has_units:
+        message = "Left out: 1 row of units under the header."
+        findings.append(Finding("skipped_rows", "info", (), message, "It is not a case."))
+    findings += about_foot(foot)
     header_row = head[first][0] if has_header else 0
     last = kept[len(cells) - 1] if len(cells) else 0
     inside = np.searchsorted(
         kept, [number for number in empty if (header_row or kept[0]) < number < last]
     )
-    return Reading(cells, file_format, tuple(findings), header_row, empty_rows=tuple(inside))
+    return Reading(
+        cells, file_format, tuple(findings), header_row, empty_rows=tuple(inside), foot=foot
+    )
 
 
 def _row_names_heading(body: list[tuple[int, Row]]) -> str:

@@ -1,24 +1,14 @@
 """Find the table among a sheet's rows: titles above it, its header, notes and totals below it."""
 
-import re
 from collections.abc import Sequence
 from itertools import zip_longest
 from statistics import median_high
 
 import numpy as np
-import pandas as pd
 
-from metarec.tables.cells import gaps_among_numbers
-from metarec.tables.dates import look_like_dates
-from metarec.tables.numbers import NumberTexts
+from metarec.tables.formats.marks import Marks, examined
 
 Row = Sequence[str]
-
-_MOST_COLUMNS_EXAMINED = 200
-_SUMMARY = re.compile(
-    r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|totale|totaal|somme|average|mean"
-    r"|итого|合计)\b.{0,20}"
-)
 
 
 def filled(row: Row) -> int:
@@ -32,18 +22,10 @@ class Top:
     def __init__(self, rows: list[Row]) -> None:
         self._fills = [filled(row) for row in rows]
         texts = np.array(list(filter(any, zip_longest(*rows, fillvalue=""))), dtype=object).T
-        if texts.shape[1] > _MOST_COLUMNS_EXAMINED:  # the ends hold the names and the label
-            half = _MOST_COLUMNS_EXAMINED // 2
-            texts = np.hstack([texts[:, :half], texts[:, -half:]])
-        flat = pd.Series(texts.ravel(), dtype="str").str.strip()
-        numbers = NumberTexts.of(flat)
-        figures = numbers.fits["."] | numbers.fits[","] | look_like_dates(flat)
-        self._texts = flat.to_numpy().reshape(texts.shape)
-        self._values = numbers.values(".").to_numpy().reshape(texts.shape)
-        self._figures = figures.to_numpy().reshape(texts.shape)
-        self._words = (~figures & ~gaps_among_numbers(flat)).to_numpy().reshape(texts.shape)
-        lower = slice(len(rows) // 2, None)
-        self._numeric = self._figures[lower].sum(axis=0) > 4 * self._words[lower].sum(axis=0)
+        marks = Marks.of(texts[:, examined(texts.shape[1])])
+        self._texts, self._values = marks.texts, marks.values
+        self._figures, self._words = marks.figures, marks.words
+        self._numeric = marks[len(rows) // 2 :].numeric
 
     def first_table_row(self) -> int:
         """Skip titles: rows that are half empty, or that a fuller row of words follows."""
@@ -91,26 +73,3 @@ class Top:
             return False
         above_numbers = self._words[i, self._numeric]
         return bool(above_numbers.any() and not self._recurs(i)[self._words[i]].any())
-
-
-def rows_of_notes(cells: pd.DataFrame) -> int:
-    """Count the rows at the foot that are totals or remarks, not cases."""
-    foot = cells.iloc[-min(10, len(cells) // 2) :] if len(cells) > 1 else cells.iloc[:0]
-    body, notes = cells.iloc[-len(foot) - 200 : len(cells) - len(foot)], 0
-    for row in foot.to_numpy()[::-1]:
-        texts = [(j, cell.strip()) for j, cell in enumerate(row) if cell.strip()]
-        j, first = texts[0]
-        above = body.iloc[:, j].str.strip()
-        sentence = len(texts) == 1 and (len(row) > 2 or not above.str.contains(" ").any())
-        if (
-            not (_SUMMARY.fullmatch(first) or (sentence and is_remark(first)))
-            or (above == first).any()
-        ):
-            break
-        notes += 1
-    return notes
-
-
-def is_remark(text: str) -> bool:
-    """Tell whether a lone cell reads like a remark: 'Source: ...', '(120 rows)', '# end'."""
-    return bool(re.search(r"[^\W\d]{2}.*[ :]|[ :].*[^\W\d]{2}|^[#*`=_~-]{3}|^[#*]", text.strip()))

@@ -1,11 +1,12 @@
 """What comes out of a file, before the kinds of its columns are settled."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from metarec.tables.findings import Finding
+from metarec.wording import count, quote
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Reading:
 
     What does not apply to the format is None. ``header_row`` counts from 1, and is 0 if there is
     no header. ``empty_rows`` are the places in ``cells`` where a row of empty cells was skipped.
+    ``foot`` has the rows under the table that were taken for totals or notes.
     """
 
     cells: pd.DataFrame
@@ -25,6 +27,16 @@ class Reading:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     empty_rows: tuple[int, ...] = ()
+    foot: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    def with_foot(self, rows: int) -> "Reading":
+        """Put the first rows of the foot back, since they are known to be cases."""
+        if not rows:
+            return self
+        cells = pd.concat([self.cells, self.foot.iloc[:rows]], ignore_index=True)
+        foot, told = self.foot.iloc[rows:], about_foot(self.foot)
+        findings = (*(f for f in self.findings if f not in told), *about_foot(foot))
+        return replace(self, cells=cells, foot=foot, findings=findings)
 
     def with_empty_rows(self) -> "Reading":
         """Put the skipped rows back, so that the rows line up with the file's."""
@@ -33,3 +45,15 @@ class Reading:
         order = np.insert(np.arange(len(self.cells)), self.empty_rows, -1)
         cells = self.cells.reset_index(drop=True).reindex(order, fill_value="")
         return replace(self, cells=cells.reset_index(drop=True), empty_rows=())
+
+
+def about_foot(foot: pd.DataFrame) -> list[Finding]:
+    """Tell what was left out under the table, if anything was."""
+    if not len(foot):
+        return []
+    start = next((cell.strip() for cell in foot.iloc[0] if cell.strip()), "")
+    message = (
+        f"Left out: {count(len(foot), 'row')} of totals or notes under the table, "
+        f"starting with {quote(start, 40)}."
+    )
+    return [Finding("skipped_rows", "info", (), message, "Such rows are not cases.")]
