@@ -24,14 +24,14 @@ base, random = MetaBase.shipped(), np.random.default_rng(0)
 spent = base.scores.cpu_seconds.sum() + base.trials.cpu_seconds.sum()
 spent += base.costs[["standard_seconds", "clustering_seconds"]].sum().sum()
 print(
-    f"The {len(base.datasets)} tables took {spent / 3600:.1f} CPU hours, so {TABLES:,} like them "
-    f"would take {spent / 3600 * TABLES / len(base.datasets):.0f}"
+    f"The {len(base.tables)} tables took {spent / 3600:.1f} CPU hours, so {TABLES:,} like them "
+    f"would take {spent / 3600 * TABLES / len(base.tables):.0f}"
 )
 
 
 def copies(part, jitter=0.01):
     found = []
-    for n in range(-(-TABLES // len(base.datasets))):
+    for n in range(-(-TABLES // len(base.tables))):
         numbers = part.select_dtypes("float")
         copy = part.assign(**numbers * random.normal(1, jitter, numbers.shape))
         found.append(copy.assign(**part.filter(["dataset", "family"]) + f" {n}"))
@@ -46,10 +46,15 @@ def seconds(**options):
 
 example = examples()[0]
 table = metarec.read_table(example.path)
-names = ("datasets", "meta_features", "scores", "trials", "sketches")
-large = replace(MetaBase.empty(), **{name: copies(getattr(base, name)) for name in names})
+indexed = {
+    name: copies(getattr(base, name).reset_index()).set_index("dataset")
+    for name in ("tables", "profiles", "trials")
+}
+large = replace(
+    MetaBase.empty(), scores=copies(base.scores), sketches=copies(base.sketches), **indexed
+)
 with tempfile.TemporaryDirectory() as folder:
-    large.without(large.datasets.dataset[TABLES:]).save(Path(folder))
+    large.without(large.tables.index[TABLES:]).save(Path(folder))
     os.environ["METAREC_CACHE"] = folder + "/.cache"
     del large
     seconds()

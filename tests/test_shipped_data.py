@@ -56,7 +56,7 @@ def test_no_definition_has_changed_since(base):
         base.profiles.loc["wdbc"].to_dict(), nan_ok=True, rel=1e-5
     )
     assert profile.trials.results().to_dict() == pytest.approx(
-        base.trial_results.loc["wdbc"].drop("cpu_seconds").to_dict(), abs=0.005
+        base.trials.loc["wdbc"].drop("cpu_seconds").to_dict(), abs=0.005
     )
 
 

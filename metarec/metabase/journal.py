@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from metarec.metabase.store import RESULT_PARTS, MetaBase
+from metarec.metabase.store import PART_OF_FILE, MetaBase
 
 Record = dict[str, Any]
 """``dataset``, ``task``, ``stamp``, perhaps ``failure``, and rows for any parts of the meta-base.
@@ -46,12 +46,13 @@ def _with_records(base: MetaBase, records: list[Record]) -> MetaBase:
     rows: dict[str, list[Record]] = defaultdict(list)
     for record in records:
         run = {"task": record["task"], "stamp": record["stamp"], "failure": record.get("failure")}
-        for part, new in [("runs", [run]), *((p, record[p]) for p in RESULT_PARTS if p in record)]:
+        results = [(part, record[file]) for file, part in PART_OF_FILE.items() if file in record]
+        for part, new in [("runs", [run]), *results]:
             rows[part] += [{"dataset": record["dataset"], **row} for row in new]
 
     # What a task stored before is void once it has run again, even if it failed this time.
     rerun = {(record["dataset"], record["task"]) for record in records}
-    measured = {(row["dataset"], key) for row in rows["meta_features"] for key in row}
+    measured = {(row["dataset"], key) for row in rows["profiles"] for key in row}
     scores, undefined = base.scores, base.undefined
     base = replace(
         base,

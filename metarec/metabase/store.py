@@ -3,14 +3,13 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from metarec.classifiers.candidates import CLASSIC_KEYS
-from metarec.classifiers.metrics import METRICS
 from metarec.errors import InputError
 from metarec.paths import DATA
 from metarec.storage import read_frame, write_frame, write_json
@@ -19,38 +18,44 @@ from metarec.wording import quote
 FORMAT_VERSION = 1
 HEADER = "metabase.json"
 
-# Each part's file, the columns that tell its rows apart, and its other required columns.
+
+class _Part(NamedTuple):
+    file: str
+    keys: tuple[str, ...]  # the columns that tell its rows apart
+    required: tuple[str, ...] = ()
+    indexed: bool = False
+
+
+_ABOUT = ("family", "rows", "features", "classes", "origin", "commonest_share", "digest")
 _PARTS = {
-    "datasets": (
-        "datasets.csv",
-        ["dataset"],
-        ["family", "rows", "features", "classes", "origin", "commonest_share", "digest"],
-    ),
-    "meta_features": ("meta_features.parquet", ["dataset"], []),
-    "undefined": ("undefined.parquet", ["dataset", "key"], ["reason"]),
-    "scores": ("scores.parquet", ["dataset", "classifier", "fold"], [*METRICS, "cpu_seconds"]),
-    "costs": ("costs.csv", ["dataset"], ["standard_seconds", "clustering_seconds"]),
-    "trials": ("trials.parquet", ["dataset"], []),
-    "groups": ("groups.csv", ["dataset"], ["groups", "agreement"]),
-    "sketches": ("sketches.parquet", ["dataset", "column"], []),
-    "runs": ("runs.parquet", ["dataset", "task"], ["stamp", "failure"]),
+    "tables": _Part("datasets.csv", ("dataset",), _ABOUT, indexed=True),
+    "profiles": _Part("meta_features.parquet", ("dataset",), indexed=True),
+    "trials": _Part("trials.parquet", ("dataset",), indexed=True),
+    "undefined": _Part("undefined.parquet", ("dataset", "key"), ("reason",)),
+    "scores": _Part("scores.parquet", ("dataset", "classifier", "fold"), ("cpu_seconds",)),
+    "costs": _Part("costs.csv", ("dataset",), ("standard_seconds", "clustering_seconds")),
+    "groups": _Part("groups.csv", ("dataset",), ("groups", "agreement")),
+    "sketches": _Part("sketches.parquet", ("dataset", "column")),
+    "runs": _Part("runs.parquet", ("dataset", "task"), ("stamp", "failure")),
 }
-RESULT_PARTS = tuple(part for part in _PARTS if part != "runs")
-"""The parts that a task can give rows for."""
+PART_OF_FILE = {Path(part.file).stem: name for name, part in _PARTS.items()}
+"""The part that each file holds, by the file's name without its ending."""
 
 
 @dataclass(frozen=True, eq=False)
 class MetaBase:
-    """Results on a collection of tables. Every part has a ``dataset`` column.
+    """Results on a collection of tables.
+
+    The first three parts are indexed by table, and the others name it in a ``dataset`` column.
 
     Attributes
     ----------
-    datasets : each table's shape, family and credit.
-    meta_features : a column for each measure.
+    tables : each table's shape, family and credit.
+    profiles : a column for each measure.
+    trials : the scores of the trial fits, and their CPU seconds.
     undefined : why a measure is missing.
     scores : the metrics and CPU seconds of each classifier on each fold.
     costs : CPU seconds of the standard and the clustering measures, and of the classic five.
-    trials : the scores of the trial fits, and their CPU seconds.
     groups : how many natural groups each table has, and how well they agree with its classes.
     sketches : a few numbers about each column, by which a table is recognised.
     runs : every finished task, what it was computed from, and why it failed if it did.
@@ -58,12 +63,12 @@ class MetaBase:
     fresh_rows : whether the scores come from one third of each table, and all else from the rest.
     """
 
-    datasets: pd.DataFrame
-    meta_features: pd.DataFrame
+    tables: pd.DataFrame
+    profiles: pd.DataFrame
+    trials: pd.DataFrame
     undefined: pd.DataFrame
     scores: pd.DataFrame
     costs: pd.DataFrame
-    trials: pd.DataFrame
     groups: pd.DataFrame
     sketches: pd.DataFrame
     runs: pd.DataFrame
@@ -73,10 +78,8 @@ class MetaBase:
     @classmethod
     def empty(cls) -> "MetaBase":
         """Return a meta-base of no tables."""
-        parts: dict[str, Any] = {
-            part: pd.DataFrame(columns=keys + others) for part, (_, keys, others) in _PARTS.items()
-        }
-        return cls(**parts)
+        parts = {name: pd.DataFrame(columns=[*p.keys, *p.required]) for name, p in _PARTS.items()}
+        return cls(**_opened(parts))
 
     @staticmethod
     @cache
@@ -93,14 +96,15 @@ class MetaBase:
                 f"{quote(folder)} is not a meta-base: it has no {HEADER}. "
                 "Give the folder that a build wrote."
             )
-        file, parts = HEADER, {}
+        file, parts = HEADER, dict[str, Any]()
         try:
             header = json.loads((folder / HEADER).read_bytes())
             version, versions = header["format_version"], header.get("versions", {})
-            for part, (file, keys, others) in _PARTS.items() if version == FORMAT_VERSION else ():
-                parts[part] = read_frame(folder / file)
-                if not set(keys + others) <= set(parts[part]):
+            for name, part in _PARTS.items() if version == FORMAT_VERSION else ():
+                frame = read_frame(folder / (file := part.file))
+                if not {*part.keys, *part.required} <= set(frame):
                     raise ValueError("a column is missing")
+                parts |= _opened({name: frame})
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(
                 f"The meta-base in {quote(folder)} is damaged: {file} cannot be read. "
@@ -118,11 +122,11 @@ class MetaBase:
         """Write every part, in an order that does not depend on how the build went. Return that."""
         seconds = self.scores.groupby(["dataset", "classifier"]).cpu_seconds.sum().unstack()
         classic = seconds.reindex(columns=CLASSIC_KEYS).sum(axis=1, skipna=False)
-        parts = {part: getattr(self, part) for part in _PARTS}
+        parts = self._stored()
         parts["costs"] = self.costs.assign(classifiers_seconds=self.costs.dataset.map(classic))
-        for part, (file, keys, _) in _PARTS.items():
-            parts[part] = parts[part].sort_values(keys, ignore_index=True)
-            write_frame(parts[part], folder / file)
+        for name, part in _PARTS.items():
+            parts[name] = parts[name].sort_values(list(part.keys), ignore_index=True)
+            write_frame(parts[name], folder / part.file)
         write_json(
             {
                 "format_version": FORMAT_VERSION,
@@ -131,57 +135,69 @@ class MetaBase:
             },
             folder / HEADER,
         )
-        return replace(self, **parts)
+        return replace(self, **_opened(parts))
 
     def with_rows(self, **rows: list[dict[str, Any]]) -> "MetaBase":
         """Add rows to the named parts. A row's cells replace those stored under its keys."""
-        parts: dict[str, Any] = {}
+        parts = self._stored()
         for part, new in rows.items():
-            keys, old = _PARTS[part][1], getattr(self, part)
+            part = PART_OF_FILE.get(part, part)
+            keys, old = _PARTS[part].keys, parts[part]
             merged = {tuple(row[key] for key in keys): row for row in old.to_dict("records")}
             for row in new:
                 merged.setdefault(tuple(row[key] for key in keys), {}).update(row)
             frame = pd.DataFrame(merged.values())
             parts[part] = frame.reindex(columns=list(dict.fromkeys([*old, *frame])))
-        return replace(self, **parts)
+        return replace(self, **_opened(parts))
 
     def without(self, datasets: Iterable[str]) -> "MetaBase":
         """Leave out everything about these tables."""
         names = list(datasets)
-        frames = {part: getattr(self, part) for part in _PARTS}
-        return replace(self, **{part: f[~f.dataset.isin(names)] for part, f in frames.items()})
+        kept = {part: rows[~rows.dataset.isin(names)] for part, rows in self._stored().items()}
+        return replace(self, **_opened(kept))
 
     def plus(self, other: "MetaBase") -> "MetaBase":
         """Add another meta-base's tables. A name that both use is told apart in the other."""
-        taken = {*self.datasets.dataset}
-        names = {name: f"{name} (own)" for name in other.datasets.dataset if name in taken}
-        parts: dict[str, Any] = {
-            part: pd.concat(
-                [getattr(self, part), getattr(other, part).replace({"dataset": names})],
-                ignore_index=True,
-            )
-            for part in _PARTS
+        names = {name: f"{name} (own)" for name in other.tables.index if name in self.tables.index}
+        theirs = other._stored()
+        parts = {
+            part: pd.concat([ours, theirs[part].replace({"dataset": names})], ignore_index=True)
+            for part, ours in self._stored().items()
         }
-        return MetaBase(**parts)
+        return MetaBase(**_opened(parts))
 
-    @cached_property
+    @property
     def trial_results(self) -> pd.DataFrame:
-        """The trial fits, indexed by table."""
-        return self.trials.set_index("dataset").astype(float)
+        return self.trials
 
-    @cached_property
-    def profiles(self) -> pd.DataFrame:
-        """The meta-features, indexed by table."""
-        return self.meta_features.set_index("dataset").astype(float)
+    @property
+    def datasets(self) -> pd.DataFrame:
+        return self.tables.reset_index()
 
-    @cached_property
-    def tables(self) -> pd.DataFrame:
-        """Shape, family and credit, indexed by table."""
-        return self.datasets.set_index("dataset")
+    def _stored(self) -> dict[str, pd.DataFrame]:
+        """Return each part as its file has it, with a ``dataset`` column."""
+        return {
+            name: getattr(self, name).reset_index(drop=not part.indexed)
+            for name, part in _PARTS.items()
+        }
 
     def mean_scores(self, column: str) -> pd.DataFrame:
-        """Return the mean over the folds, with a row a table and a column a classifier."""
-        return self.scores.groupby(["dataset", "classifier"])[column].mean().unstack().astype(float)
+        """Return the mean over the folds, with a row a table and a column a classifier.
+
+        It is NaN wherever that score was not stored.
+        """
+        scores = self.scores.reindex(columns=["dataset", "classifier", column])
+        return scores.groupby(["dataset", "classifier"])[column].mean().unstack().astype(float)
+
+
+def _opened(parts: dict[str, pd.DataFrame]) -> dict[str, Any]:
+    """Turn parts as their files have them into those of a `MetaBase`."""
+    indexed = {name: f.set_index("dataset") for name, f in parts.items() if _PARTS[name].indexed}
+    return parts | {name: f if name == "tables" else _numbers(f) for name, f in indexed.items()}
+
+
+def _numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(frame.to_numpy(float), frame.index, frame.columns)
 
 
 def open_metabase(folder: str | Path | None = None, *, with_shipped: bool = False) -> MetaBase:

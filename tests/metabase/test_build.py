@@ -66,7 +66,7 @@ def test_computes_only_what_is_new(folder, out, make_loans, calls):
 def test_a_new_measure_or_setting_computes_only_itself(folder, out, calls):
     whole = build(folder, out, only=QUICK).base
     older_runs = whole.runs.assign(stamp=whole.runs.stamp.mask(whole.runs.task == "knn", "other"))
-    replace(whole, meta_features=whole.meta_features.drop(columns="sil"), runs=older_runs).save(out)
+    replace(whole, profiles=whole.profiles.drop(columns="sil"), runs=older_runs).save(out)
     calls.clear()
 
     again = build(folder, out, only=QUICK).base
