@@ -6,7 +6,6 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from metarec import InputError
-from metarec.advice import forest
 from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.classifiers.metrics import METRICS
 from metarec.metabase.store import MetaBase
@@ -28,7 +27,6 @@ def _small_models(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("METAREC_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setattr(regressors, "TREES", 15)
-        patch.setattr(forest, "TREES", 20)
         patch.setattr(designs, "ANNEALING_STEPS", 40)
         small_mlp = regressors.REGRESSORS["mlp"].estimator().set_params(max_iter=30)
         patch.setitem(regressors.REGRESSORS, "mlp", regressors.Regressor("MLP", lambda: small_mlp))

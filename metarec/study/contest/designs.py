@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from metarec.advice.gaps import LEARNERS, GapModel, Standardiser, completed
+from metarec.advice.gaps import GapModel, Standardiser, completed
 from metarec.advice.inputs import ANCHOR, asinh_scaled, model_inputs
 from metarec.advice.model import MetaDataset, MetaModel
 from metarec.study.contest.annealing import NeighbourScore, anneal, distinct
@@ -47,7 +47,6 @@ def _shipped(meta: MetaDataset) -> Ranker:
 
 def _gaps(
     meta: MetaDataset,
-    learners: tuple[str, ...] = LEARNERS,
     with_trials: bool = True,
     extra: tuple[str, ...] = (),
 ) -> Ranker:
@@ -55,7 +54,7 @@ def _gaps(
         usual = model_inputs(profiles, trials if with_trials else None, meta.metric)
         return usual.join(profiles[list(extra)])
 
-    model = GapModel(inputs(meta.profiles, meta.trials), meta.scores, meta.families, learners)
+    model = GapModel(inputs(meta.profiles, meta.trials), meta.scores, meta.families)
     return lambda *tables: ranked(model.predict(inputs(*tables)))
 
 
@@ -124,8 +123,6 @@ def _few_inputs(meta: MetaDataset, most: int) -> Ranker:
 
 DESIGNS = {
     SHIPPED: Design("metarec's advice", _shipped),
-    "gaps_forest": Design("Ours, by its forest alone", partial(_gaps, learners=("forest",))),
-    "gaps_ridge": Design("Ours, by its kernel ridge alone", partial(_gaps, learners=("ridge",))),
     "gaps_without_trials": Design(
         "Ours, without the quick trials", partial(_gaps, with_trials=False)
     ),
