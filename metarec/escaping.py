@@ -9,8 +9,14 @@ import pandas as pd
 _STILL_ACTIVE = re.compile(
     r"(?i)(?<=www)(?=\.)|(?<=:)(?=//|material/|[\w+-]+:)|(?<=\w)(?=@)|(?<=\s[-<>~])(?=[-=>]>?\s)"
 )
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"\s*[+-]?(?:[\d.,]+(?:[eE][+-]?\d+)?%?|inf)?\s*")
+# A spreadsheet that splits on another separator ignores our quotes, so a cell can start anywhere.
+_FORMULA = re.compile(r'(?s)(?:^|(?<=[,;|\t\r\n]))(?=(?:[^\S\t\r\n]|")*+([=+\-@].{0,80}))')
+_HARMLESS = re.compile(
+    r"""(?x)[+-]?[$€£¥]?(?:[\d.,'’\s]+(?:[eE][+-]?\d+)?\s?(?:[%$€£¥]|°[CF]?)?|inf)\s*  # a number
+    | \+[\d\s().\-/]{7,24}(?:(?:x|ext\.?)\s?\d{1,5})?\s*  # a phone number
+    | -\d+(?::\d\d){1,2}  # a length of time
+    | [+-]{1,4}\s*  # a dash for nothing, or a grade"""
+)
 
 
 def for_markdown(text: object) -> str:
@@ -32,15 +38,25 @@ def for_html(text: object) -> str:
     return html.escape(str(text))
 
 
-def for_spreadsheet(table: pd.DataFrame) -> bytes:
-    """Write CSV in which no cell is a formula. Such a cell gets an apostrophe in front."""
-
-    def inert(cell: object) -> object:
-        risky = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
-        return f"'{cell}" if risky else cell
-
-    safe = table.apply(
-        lambda c: c if pd.api.types.is_numeric_dtype(c) else c.astype(object).map(inert)
+def for_spreadsheet(table: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
+    """Write CSV in which nothing is a formula. What would be one gets an apostrophe in front."""
+    safe = table.copy(deep=False)
+    for j, (_, column) in enumerate(table.items()):
+        if not pd.api.types.is_numeric_dtype(column):
+            texts = column.astype("str")
+            risky = texts.str.contains(r"""(?:^|[,;|\t\r\n])[^\w=+\-@]*[=+\-@]""")
+            if risky.any():
+                inert = {text: _without_formulas(text) for text in texts[risky].unique()}
+                safe.isetitem(j, texts.mask(risky, texts.map(inert)))
+    text: str = safe.rename(columns=lambda name: _without_formulas(str(name))).to_csv(
+        index=False, sep=separator, decimal=decimal, lineterminator="\r\n"
     )
-    text = str(safe.rename(columns=inert).to_csv(index=False, lineterminator="\r\n"))
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # Excel needs the mark
+
+
+def _without_formulas(text: str) -> str:
+    def guard(start: re.Match[str]) -> str:
+        rest = re.split(r"[;|\n]\s*|,\s+", start[1])
+        return "" if len(start[1]) <= 80 and all(map(_HARMLESS.fullmatch, rest)) else "'"
+
+    return _FORMULA.sub(guard, text)

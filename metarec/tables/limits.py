@@ -9,6 +9,7 @@ MAX_SHEET_CELLS = 20_000_000
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 110_000_000  # a little more than the largest text file can hold
+MAX_WRITTEN_CELLS = 3_000_000  # of a workbook, which is put together in memory
 MAX_CLASSES = 100
 MIN_ROWS = 10
 
