@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from metarec.dashboard import memory, ui
+from metarec.dashboard import look, memory, ui
 
 
 def main() -> None:
     """Draw the page that the visitor asked for."""
-    # A Material icon here would be fetched from Google by every visitor's browser.
-    st.set_page_config(page_title="metarec", page_icon="🧭", layout="centered")
+    look.apply()
     ui.start_background_work()
     st.navigation(
         {

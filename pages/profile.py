@@ -11,7 +11,7 @@ from metarec.escaping import for_markdown
 from metarec.features.registry import GROUPS
 from metarec.wording import figure
 
-st.title("Your table's profile", anchor=False)
+ui.header("Your table's profile")
 visit, profile = ui.require_profile()
 base, counts = advising_base(), profile.dataset.class_counts
 
@@ -25,7 +25,7 @@ ui.chart(
     your_table.class_sizes(counts), counts.rename_axis("class").reset_index(name="rows"), "classes"
 )
 
-st.subheader(f"Beside {len(base.datasets)} stored tables", anchor=False)
+st.subheader(f"Beside {len(base.tables)} stored tables", anchor=False)
 traits = placement.traits(profile, base)
 st.markdown("\n".join(f"- {sentence}" for sentence in traits.sentence))
 ui.chart(your_table.traits(traits), traits, "traits")

@@ -10,7 +10,7 @@ from metarec.dashboard.charts.style import name_of
 from metarec.escaping import for_markdown
 from metarec.wording import count, join
 
-st.title("Recommended classifiers", anchor=False)
+ui.header("Recommended classifiers")
 visit, _ = ui.require_profile()
 finding = st.container()
 

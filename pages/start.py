@@ -13,7 +13,7 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 100
 st.title("Which classifier should I use?", anchor=False)
 st.write(
     "A classifier learns from your table to predict one of its columns, such as whether a customer "
-    f"will stay. metarec compares your table with {len(advising_base().datasets)} others on "
+    f"will stay. metarec compares your table with {len(advising_base().tables)} others on "
     "which it has tried the classifiers, and tells you in seconds which should work best."
 )
 

@@ -10,6 +10,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 from sklearn.exceptions import ConvergenceWarning
+from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
 from metarec.advice.warm_up import warm_up
 from metarec.dashboard.memory import keep_releasing
@@ -25,6 +26,7 @@ from metarec.tables.names import unique_names
 
 MEASURING = "Measuring your table. The first time after installing, this takes about half a minute."
 ADVISING = "Running a few quick trials, and comparing your table with the stored ones."
+_LONGEST_NAME = 36
 
 
 @st.cache_resource(show_spinner=False)
@@ -41,6 +43,22 @@ def current_visit() -> Visit | None:
     """This visitor's table, if one has been chosen."""
     visit: Visit | None = st.session_state.get("visit")
     return visit
+
+
+def header(title: str) -> None:
+    """Open a page with its title and, once there is a table, the file's name and the target."""
+    st.set_page_config(page_title=f"{title} · metarec")
+    with st.container(key="header", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.title(title, anchor=False, width="content")
+        st.space("stretch")
+        if visit := current_visit():
+            st.badge(_short(visit.name), icon=":material/table:", color="gray")
+            if visit.chosen_target is not None:
+                st.badge(f"Predicting {_short(visit.chosen_target)}", icon=":material/target:")
+
+
+def _short(name: str) -> str:
+    return for_markdown(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")
 
 
 def example_buttons() -> None:
@@ -65,7 +83,6 @@ def require_profile() -> tuple[Visit, Profile]:
         st.page_link("pages/start.py", label="Upload a table", icon=":material/upload_file:")
         example_buttons()
         st.stop()
-    st.caption(for_markdown(visit.name))
     with refusals(link_to_start=True), st.spinner(MEASURING):
         return visit, visit.profile()
 
@@ -94,10 +111,26 @@ def lead(sentence: str) -> None:
     st.markdown(f"#### {for_markdown(sentence)}", anchors=False)
 
 
-def chart(figure: go.Figure, numbers: pd.DataFrame, name: str) -> None:
-    """Draw a chart, and offer its numbers."""
-    st.plotly_chart(figure, key=name, config={"displayModeBar": False})
-    download(numbers, name, "Download these numbers")
+def plot(figure: go.Figure, name: str, **options: Any) -> Any:
+    """Draw a chart, with any of `st.plotly_chart`'s options. Returns what that does."""
+    return st.plotly_chart(figure, config={"displayModeBar": False}, **{"key": name, **options})
+
+
+def chart(
+    figure: go.Figure, numbers: pd.DataFrame, name: str, caption: str = "", **options: Any
+) -> Any:
+    """Draw a chart, say in Markdown how to read it, and offer its numbers."""
+    with st.container(gap="xxsmall"):
+        drawn = plot(figure, name, **options)
+        if caption:
+            st.caption(caption)
+        download(numbers, name, "Download these numbers")
+    return drawn
+
+
+def panel(label: str, *, expanded: bool = False, icon: str | None = None) -> ExpanderContainer:
+    """An expander that stays open while it is used. Its ``open`` says whether to fill it."""
+    return st.expander(label, expanded, key=f"panel {label}", icon=icon, on_change="rerun")
 
 
 def download(table: pd.DataFrame, name: str, label: str) -> None:
@@ -110,6 +143,7 @@ def download(table: pd.DataFrame, name: str, label: str) -> None:
         key=f"download {name}",
         on_click="ignore",
         type="tertiary",
+        size="small",
         icon=":material/download:",
     )
 

@@ -1,49 +1,12 @@
 import pytest
-import streamlit as st
-from streamlit.testing.v1 import AppTest
 
-from metarec.dashboard import ui, visit
+from metarec.dashboard import visit
 
-PAGES = [
-    "start",
-    "profile",
-    "recommendation",
-    "check",
-    "classifiers",
-    "does_it_work",
-    "importance",
-    "runtime",
-    "dataset_map",
-]
-
-
-@pytest.fixture
-def open_app(root, monkeypatch):
-    monkeypatch.setattr(st, "App", lambda main: main())
-    monkeypatch.setattr(ui, "warm_up", lambda base: None)
-
-    def open_app(table=None):
-        app = AppTest.from_file(str(root / "app.py"), default_timeout=180).run()
-        if table is not None:
-            content = table if isinstance(table, bytes) else table.to_csv(index=False).encode()
-            app.file_uploader[0].set_value(("t.csv", content, "text/csv")).run()
-        return app
-
-    return open_app
-
-
-def go(app, page):
-    app.switch_page(f"pages/{page}.py").run()
-    assert not app.exception
-    return " ".join(element.value for element in app.markdown).replace("\\", "")
-
-
-def widget(widgets, label):
-    return next(widget for widget in widgets if widget.label.startswith(label))
+PAGES = ["start", "profile", "recommendation"]
 
 
 @pytest.mark.parametrize("page", PAGES)
-def test_every_page_leads_with_something_with_and_without_a_table(open_app, loans, page):
+def test_every_page_leads_with_something_with_and_without_a_table(open_app, go, loans, page):
     empty, loaded = open_app(), open_app(loans)
 
     go(empty, page)
@@ -53,19 +16,7 @@ def test_every_page_leads_with_something_with_and_without_a_table(open_app, loan
     assert "#### " in text or "Predicting “outcome”" in text
 
 
-@pytest.mark.parametrize("page", PAGES[4:-1])
-def test_every_filter_of_the_evidence_draws(open_app, page):
-    app = open_app()
-    before = go(app, page)
-
-    for position in range(len(app.selectbox)):
-        app.selectbox[position].select_index(len(app.selectbox[position].options) - 1).run()
-        assert not app.exception
-
-    assert go(app, page) != before
-
-
-def test_a_bad_file_gets_one_message_and_can_be_corrected(open_app, loans):
+def test_a_bad_file_gets_one_message_and_can_be_corrected(open_app, widget, loans):
     app = open_app(loans[["income", "age", "outcome"]].to_csv(index=False, sep=" ").encode())
     assert (len(app.error), len(app.exception)) == (1, 0)
 
@@ -75,7 +26,9 @@ def test_a_bad_file_gets_one_message_and_can_be_corrected(open_app, loans):
     assert widget(app.selectbox, "Column to predict").value == "outcome"
 
 
-def test_choices_reach_every_page_and_no_old_result_remains(open_app, loans, monkeypatch):
+def test_choices_reach_every_page_and_no_old_result_remains(
+    open_app, go, widget, loans, monkeypatch
+):
     measured, profile_of = [], visit.profile_of
     monkeypatch.setattr(
         visit, "profile_of", lambda dataset: measured.append(dataset) or profile_of(dataset)
@@ -94,7 +47,7 @@ def test_choices_reach_every_page_and_no_old_result_remains(open_app, loans, mon
     assert "“town”, which has 3 classes, from 5 columns" in go(app, "profile")
 
 
-def test_a_check_survives_a_change_of_page_but_not_of_task(open_app, loans, in_process):
+def test_a_check_survives_a_change_of_page_but_not_of_task(open_app, go, widget, loans, in_process):
     app = open_app(loans)
     go(app, "check")
     widget(app.multiselect, "Classifiers").set_value(["logistic"]).run()
@@ -108,7 +61,7 @@ def test_a_check_survives_a_change_of_page_but_not_of_task(open_app, loans, in_p
     assert "Is the advice true" in go(app, "check")
 
 
-def test_two_visitors_see_only_their_own_tables(open_app, loans):
+def test_two_visitors_see_only_their_own_tables(open_app, go, loans):
     first, second = open_app(loans), open_app(loans.rename(columns={"outcome": "label"}).head(50))
 
     assert "“outcome”" in go(first, "profile")
@@ -116,19 +69,7 @@ def test_two_visitors_see_only_their_own_tables(open_app, loans):
     assert "visit" not in open_app().session_state
 
 
-def test_a_stored_table_appears_on_the_map_beside_itself(open_app):
-    app = open_app()
-    go(app, "dataset_map")
-
-    widget(app.button, "Tumours").click().run()
-    for colouring in ("group", "score"):
-        app.radio[0].set_value(colouring).run()
-
-    assert not app.exception
-    assert app.dataframe[0].value.Table[0] == "wdbc"
-
-
-def test_the_leak_in_the_example_is_caught(open_app):
+def test_the_leak_in_the_example_is_caught(open_app, widget):
     app = open_app()
 
     widget(app.button, "A leaked answer").click().run()

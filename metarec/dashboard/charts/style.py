@@ -1,23 +1,31 @@
-"""The look of all charts. Colours are Okabe and Ito's, which colour-blind people tell apart."""
+"""The look of all charts.
 
-from collections.abc import Mapping
+The colours are Okabe and Ito's, which colour-blind people tell apart, with our own blue. Each
+shows on a light page and on a dark one. Leave the colour of text and grid lines to the theme.
+"""
+
+from collections.abc import Iterable, Mapping
+from itertools import chain, cycle, repeat
 from textwrap import wrap
 
 import pandas as pd
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 from metarec.classifiers.candidates import CLASSIFIERS, MODEL_FAMILIES
 from metarec.features.registry import GROUPS
 
-BLUE = "#0072B2"
+BLUE = "#5B66E8"
 ORANGE = "#E69F00"
 GREEN = "#009E73"
 VERMILION = "#D55E00"
 SKY = "#56B4E9"
 PURPLE = "#CC79A7"
-GREY = "#8C8C8C"
+GREY = "#8A8CA3"
 OLIVE = "#B8A91F"
 PALETTE = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION)
+CLASS_COLOURS = (*PALETTE, OLIVE, "#8C564B", "#17BECF", "#7B3FA0")
+"""For classes, commonest first."""
 
 _FAMILY_COLOURS = {
     "tree": ORANGE,
@@ -29,15 +37,33 @@ _FAMILY_COLOURS = {
     "linear": OLIVE,
 }
 CLASSIFIER_COLOURS = {key: _FAMILY_COLOURS.get(c.family, GREY) for key, c in CLASSIFIERS.items()}
-KIND_COLOURS = {MODEL_FAMILIES[family]: colour for family, colour in _FAMILY_COLOURS.items()}
-GROUP_COLOURS = dict(zip(GROUPS, [GREY, ORANGE, PURPLE, GREEN, BLUE, VERMILION], strict=True))
+KIND_COLOURS = {name: _FAMILY_COLOURS.get(key, GREY) for key, name in MODEL_FAMILIES.items()}
+GROUP_COLOURS = dict(zip(GROUPS, cycle([GREY, ORANGE, PURPLE, GREEN, BLUE, VERMILION, SKY, OLIVE])))
 FEATURE_SET_COLOURS = {"standard": SKY, "all": VERMILION}
 DASHED = {"color": GREY, "dash": "dash", "width": 1.5}
+_TEXT_PIXELS = 14
+_AXIS = {"automargin": True, "tickfont": {"size": _TEXT_PIXELS}}
 
 
 def name_of(key: str) -> str:
-    """A classifier's plain name."""
-    return CLASSIFIERS[key].name
+    """A classifier's plain name. One that is not registered here goes by its key."""
+    return CLASSIFIERS[key].name if key in CLASSIFIERS else key
+
+
+def colour_of(key: str) -> str:
+    """A classifier's colour, which is that of its family."""
+    return _FAMILY_COLOURS.get(CLASSIFIERS[key].family, GREY) if key in CLASSIFIERS else GREY
+
+
+def class_colours(classes: Iterable[str]) -> dict[str, str]:
+    """A colour for each class. Give them commonest first, so that all charts agree."""
+    return dict(zip(classes, chain(CLASS_COLOURS, repeat(GREY)), strict=False))
+
+
+def tint(colour: str, opacity: float) -> str:
+    """A colour through which the page shows."""
+    red, green, blue = hex_to_rgb(colour)
+    return f"rgba({red},{green},{blue},{opacity})"
 
 
 def figure(
@@ -57,8 +83,10 @@ def figure(
             },
             "showlegend": False,
             "dragmode": False,
-            "xaxis": {"automargin": True, **(x or {})},
-            "yaxis": {"automargin": True, **(y or {})},
+            "font": {"size": _TEXT_PIXELS},
+            "barcornerradius": 3,
+            "xaxis": {**_AXIS, **(x or {})},
+            "yaxis": {**_AXIS, **(y or {})},
         }
     )
 
