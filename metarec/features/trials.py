@@ -5,6 +5,7 @@ canonical order, so they never meet the folds that the stored scores come from. 
 bounded however large the table is.
 """
 
+import time
 import warnings
 from contextlib import suppress
 from math import ceil
@@ -14,7 +15,7 @@ import pandas as pd
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 
-from metarec.classifiers.metrics import METRICS, score
+from metarec.classifiers.metrics import score
 from metarec.classifiers.record import UnavailableError
 from metarec.features.trial_methods import TRIALS, Fold
 from metarec.features.workbench import Workbench, matrix, sample, stratified_sample
@@ -22,37 +23,50 @@ from metarec.features.workbench import Workbench, matrix, sample, stratified_sam
 TRIALS_VERSION = 2
 """Raise it when a trial changes, and the next build runs the trials again."""
 
+TRIAL_FOLDS = 3
+_METRICS = ("accuracy", "balanced_accuracy", "f1_macro", "roc_auc")
 _MOST_ROWS = 4_000
 _MOST_CELLS = 200_000
-_FOLDS = 3
 _ENOUGH_TESTED = 900
 
 
 class Trials:
-    """A bounded sample of a table, on which the trials are run when first asked for."""
+    """A bounded sample of a table, on which the trials are run when first asked for.
 
-    def __init__(self, bench: Workbench) -> None:
+    To keep a subject's rows together, ``folds`` gives each of the table's rows its fold, from 0 to
+    2. Otherwise the rows of each class are dealt in turn. ``seconds`` is how long the fits took.
+    """
+
+    def __init__(self, bench: Workbench, folds: np.ndarray | None = None) -> None:
         whole, encoded = bench.shared(matrix), bench.matrix_columns
         most_rows = int(np.clip(_MOST_CELLS // len(encoded), 600, _MOST_ROWS))
         rows = stratified_sample(np.arange(len(bench.y)), np.bincount(bench.y), most_rows)
         columns = sample(len(encoded), 2 * _MOST_CELLS // len(rows))
         self._X, self._y = whole[np.ix_(rows, columns)], bench.y[rows]
+        self._folds = (
+            np.arange(len(rows)) % TRIAL_FOLDS if folds is None else folds[bench.rows[rows]]
+        )
         marks = [encoded[j].level is not None for j in columns]
         self._X[:, marks] = self._X[:, marks] > 0  # the candidates see a category as 0 or 1
         self._sizes = {"trial_rows": len(rows), "encoded_columns": len(bench.encoded)}
         self._results: pd.Series | None = None
+        self.seconds = 0.0
 
     def results(self) -> pd.Series:
         """Return each trial's four scores, as ``trial.metric``, and the sizes behind them."""
         if self._results is None:
-            self._results = pd.Series(_run(self._X, self._y) | self._sizes, dtype=float)
+            started = time.perf_counter()
+            scores = _run(self._X, self._y, self._folds)
+            self.seconds = time.perf_counter() - started
+            self._results = pd.Series(scores | self._sizes, dtype=float)
         return self._results
 
 
-def _run(X: np.ndarray, y: np.ndarray) -> dict[str, float]:
+def _run(X: np.ndarray, y: np.ndarray, folds: np.ndarray) -> dict[str, float]:
     order = np.random.default_rng(0).permutation(len(y))  # the rows come grouped by class
-    X, y, folds = X[order].astype(np.float32), y[order], order % _FOLDS
-    tests = [folds == fold for fold in range(min(ceil(_ENOUGH_TESTED * _FOLDS / len(y)), _FOLDS))]
+    X, y, folds = X[order].astype(np.float32), y[order], folds[order]
+    needed = min(ceil(_ENOUGH_TESTED * TRIAL_FOLDS / len(y)), TRIAL_FOLDS)
+    tests = [folds == fold for fold in np.unique(folds)[:needed]]
     tests = [test for test in tests if len(np.unique(y[~test])) > 1]
     with (
         warnings.catch_warnings(),
@@ -60,7 +74,7 @@ def _run(X: np.ndarray, y: np.ndarray) -> dict[str, float]:
     ):
         warnings.simplefilter("ignore", ConvergenceWarning)
         by_fold = pd.DataFrame([_scores(X, y, test) for test in tests])
-    keys = [f"{key}.{metric}" for key in TRIALS for metric in METRICS]
+    keys = [f"{key}.{metric}" for key in TRIALS for metric in _METRICS]
     return dict(by_fold.mean().reindex(keys))
 
 

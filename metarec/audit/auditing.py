@@ -1,0 +1,165 @@
+"""Decide how to split a table's rows, and what to ask its user.
+
+Cheap statistics name the suspects, and only those are measured with the probe, so a clean table
+costs next to nothing.
+"""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from metarec.audit import questions
+from metarec.audit.leaks import find_suspects
+from metarec.audit.probe import Probe, Score
+from metarec.audit.results import Audit, Question
+from metarec.audit.splitting import Splitting, assign_groups, sample_rows
+from metarec.audit.subjects import Grouping, find_groupings
+from metarec.audit.times import find_clock
+from metarec.errors import InputError
+from metarec.features.profile import Profile
+from metarec.features.trials import TRIAL_FOLDS, Trials
+from metarec.features.workbench import Workbench
+from metarec.tables.dataset import Dataset
+from metarec.tables.names import find_column
+
+Choice = str | Literal[False] | None
+"""A column's name, False for no column, or None to let the audit decide."""
+
+_FOLDS = 3
+_PROBE_ROWS = 3_000
+_TIME_ROWS = 10_000  # rows must lie close in time for mixing them to flatter a score
+_MATTERS = 0.03
+_UNMEASURED = Score(np.nan, np.nan)
+
+
+def audit(
+    dataset: Dataset,
+    *,
+    group: Choice = None,
+    time: Choice = None,
+    pasted: bool | None = None,
+    keep: Collection[str] = (),
+) -> Audit:
+    """Look for repeated subjects, a drift in time, and leaks.
+
+    Parameters
+    ----------
+    group, time : a column to split by, or False for none. By default the audit decides.
+    pasted : whether equal rows stay in one fold. By default they do if they look pasted.
+    keep : columns that are known at the time of predicting, and so are no leak.
+    """
+    splitting = Splitting(
+        _named(group, dataset),
+        _named(time, dataset),
+        bool(dataset.duplicates.any() if pasted is None else pasted),
+    )
+    asked = []
+    if group is None and (question := _group_question(dataset, splitting)):
+        asked.append(question)
+        if question.answers[1].in_use:
+            splitting = replace(splitting, group=question.columns[0])
+    if time is None and (question := _time_question(dataset, splitting)):
+        asked.append(question)
+        if question.answers[1].in_use:
+            splitting = replace(splitting, time=question.columns[0])
+    known = {_named(name, dataset) for name in ([keep] if isinstance(keep, str) else keep)}
+    if question := _leak_question(dataset, splitting, known):
+        asked.append(question)
+    return Audit(splitting, tuple(asked))
+
+
+def find_subject(dataset: Dataset) -> str | None:
+    """Name the column by which `audit` groups the rows, if any. It fits no model."""
+    groupings = find_groupings(dataset)
+    return groupings[0].column if groupings and _can_group(dataset, groupings[0]) else None
+
+
+def with_grouped_trials(profile: Profile, group: Choice = None) -> Profile:
+    """Return the profile with trials that keep each subject's rows together."""
+    dataset = profile.dataset
+    splitting = Splitting(find_subject(dataset) if group is None else _named(group, dataset))
+    if splitting.group is None or (groups := splitting.groups(dataset)) is None:
+        return profile
+    folds = assign_groups(groups, dataset.y, TRIAL_FOLDS)
+    return replace(profile, trials=Trials(Workbench.of(splitting.usable(dataset)), folds))
+
+
+def _named(choice: Choice, dataset: Dataset) -> str | None:
+    return None if choice is None or choice is False else find_column(choice, dataset.source)
+
+
+def _can_group(dataset: Dataset, grouping: Grouping) -> bool:
+    return grouping.is_subject and list(dataset.features) != [grouping.column]
+
+
+def _score(probe: Probe, splitting: Splitting, sample: Dataset, *without: str) -> Score:
+    """Rows that cannot be split so, or a booster that cannot be loaded, leave no score."""
+    with suppress(InputError):
+        return probe.score(splitting.folds(sample, _FOLDS), without)
+    return _UNMEASURED
+
+
+def _group_question(dataset: Dataset, splitting: Splitting) -> Question | None:
+    for grouping in find_groupings(dataset)[:2]:
+        name, acted = grouping.column, _can_group(dataset, grouping)
+        grouped = Splitting(name)
+        sample = dataset.take(_whole_groups(dataset, grouped))
+        probe = Probe(sample, [name])
+        same = _score(probe, replace(splitting, time=None), sample)
+        new = _score(probe, grouped, sample, name)
+        if acted or same.clearly_above(new, _MATTERS):
+            return questions.about_group(grouping, (same.value, new.value), acted=acted)
+    return None
+
+
+def _whole_groups(dataset: Dataset, grouped: Splitting) -> np.ndarray:
+    """Sample rows so that a group keeps enough of them to be recognised by."""
+    groups = grouped.groups(dataset)
+    assert groups is not None
+    wanted = max(_PROBE_ROWS * (groups.max() + 1) // len(groups), 100)
+    rows = np.flatnonzero(np.random.default_rng(0).permutation(groups.max() + 1)[groups] < wanted)
+    return rows[sample_rows(dataset.y[rows], _PROBE_ROWS)]
+
+
+def _time_question(dataset: Dataset, splitting: Splitting) -> Question | None:
+    if (clock := find_clock(dataset)) is None:
+        return None
+    timed = replace(splitting, time=clock.column)
+    sample = timed.sample(dataset, _TIME_ROWS)
+    probe = Probe(sample, [clock.column])
+    later = _score(probe, timed, sample)
+    # The same folds on shuffled times train on as few rows, so that is not what differs.
+    shuffled = sample.source.sample(frac=1, random_state=0)
+    if timed.group is not None:
+        shuffled[timed.group] = sample.source[timed.group].array
+    mixed = _score(probe, timed, replace(sample, source=shuffled))
+    if not mixed.clearly_above(later, _MATTERS):
+        return None
+    return questions.about_time(clock.column, (mixed.value, later.value), acted=clock.surely)
+
+
+def _leak_question(
+    dataset: Dataset, splitting: Splitting, known: Collection[str | None]
+) -> Question | None:
+    sample = splitting.sample(dataset, _PROBE_ROWS)
+    suspects = [s for s in find_suspects(sample) if not set(s.columns) & set(known)]
+    if not suspects:
+        return None
+    suspect = suspects[0]
+    probe, blamed = Probe(sample, suspect.columns), list(suspect.columns)
+    try:
+        splits = replace(splitting, time=None).folds(sample, _FOLDS)
+        whole = probe.score(splits, extra=suspect.values)
+        without = probe.score(splits, blamed)
+    except InputError:
+        return None
+    if suspect.values is not None:
+        blamed = blamed[1:]
+        without = probe.score(splits, blamed)
+    if not whole.clearly_above(without, _MATTERS):
+        return None
+    scores = whole.value, without.value
+    return questions.about_leak(suspect.what, suspect.columns, blamed, scores)
