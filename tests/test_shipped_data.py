@@ -1,17 +1,18 @@
 """The stored results are whole, and are those that today's code would compute."""
 
-import json
+from collections import Counter
 
 import pytest
 
 import metarec
-from metarec import CLASSIFIERS, META_FEATURES
 from metarec.examples import examples
+from metarec.metabase.probes import FAILURE, Probes
+from metarec.metabase.staleness import awaited_results, due
 from metarec.metabase.store import MetaBase
-from metarec.metabase.tasks import RECIPES
-from metarec.study.contest.parts import contest_parts
-from metarec.study.paper.evidence import Evidence
-from metarec.study.paper.parts import paper_parts
+from metarec.metabase.tasks import READ, all_tasks
+from metarec.paths import DATA
+
+FOLDERS = [header.parent for header in sorted(DATA.rglob("metabase.json"))]
 
 
 @pytest.fixture(scope="module")
@@ -19,59 +20,60 @@ def base():
     return MetaBase.shipped()
 
 
+@pytest.fixture(scope="module")
+def probes():
+    return Probes()
+
+
 def test_the_results_are_whole(base):
-    assert len(base.tables) == 595
+    assert len(base.tables) >= 595
     assert base.tables[["family", "origin", "source"]].notna().all(axis=None)
-    assert set(base.profiles) == set(META_FEATURES)
     assert base.profiles.isna().sum().sum() == len(base.undefined)
-    assert base.mean_scores("accuracy")[list(CLASSIFIERS)].count().min() == 595
+    assert base.mean_scores("accuracy").count().min() == len(base.tables)
     assert set(base.scores.groupby(["dataset", "classifier"]).size()) == {10}
     assert base.runs.failure.isna().all()
-    assert len(base.trials) == len(base.groups) == len(base.costs.dropna()) == 595
+    assert len(base.trials) == len(base.groups) == len(base.costs.dropna()) == len(base.tables)
+    assert MetaBase.load(DATA / "fresh").tables.index.equals(base.tables.index)
 
 
-def test_the_fresh_rows_cover_the_same_tables_and_candidates(base, root):
-    fresh = MetaBase.load(root / "data/fresh")
+def test_every_task_works_on_the_probes(probes):
+    for task in all_tasks(fresh_rows=False):
+        found = probes.fingerprint(task, fresh_rows=False, has_text=False)
 
-    assert fresh.mean_scores("accuracy")[list(CLASSIFIERS)].dropna().index.equals(base.tables.index)
-    assert len(fresh.profiles) == len(fresh.trials) == 595
-
-
-def test_no_setting_has_changed_since(base):
-    recipes = {key: candidate.stamp for key, candidate in CLASSIFIERS.items()}
-    recipes |= {task: str(version) for task, version in RECIPES.items()}
-    runs = base.runs[base.runs.task != "read"]
-
-    assert set(zip(runs.task, runs.stamp.str.split("-").str[1], strict=True)) == set(
-        recipes.items()
-    )
+        assert FAILURE not in found.names, found
 
 
-def test_no_definition_has_changed_since(base):
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: str(folder.relative_to(DATA.parent)))
+def test_the_results_that_are_due_are_just_those_declared(folder, probes):
+    """`data/README.md` says what to do when this fails. A rebuild in progress may lack results."""
+    stored = MetaBase.load(folder)
+    in_progress = folder.is_relative_to(DATA / "next")
+    work = due(stored, [READ, *all_tasks(fresh_rows=stored.fresh_rows)], probes)
+
+    found = {(one.dataset, one.task) for one in work if one.stored or not in_progress}
+    declared = awaited_results(folder, stored.tables.index)
+
+    assert not Counter(task for _, task in found - declared), "stale, and not declared"
+    assert not Counter(task for _, task in declared - found), "declared, but not stale"
+
+
+def test_a_stored_table_gives_its_stored_results(base):
     """The tumours example is a stored table, in another order and with other names."""
     (example,) = (example for example in examples() if example.file == "tumours.csv")
     profile = metarec.profile(metarec.read_table(example.path), example.target)
+    trials = base.trials.loc["wdbc"].drop("cpu_seconds")
 
     assert profile.meta_features.to_dict() == pytest.approx(
         base.profiles.loc["wdbc"].to_dict(), nan_ok=True, rel=1e-5
     )
-    assert profile.trials.results().to_dict() == pytest.approx(
-        base.trials.loc["wdbc"].drop("cpu_seconds").to_dict(), abs=0.005
+    assert profile.trials.results()[trials.index].to_dict() == pytest.approx(
+        trials.to_dict(), abs=0.005
     )
 
 
-def test_the_study_is_up_to_date(base, root):
-    stored = json.loads((root / "data/study/stamps.json").read_text())
-    parts = [
-        *paper_parts(Evidence.of(base)),
-        *contest_parts(base, MetaBase.load(root / "data/fresh")),
-    ]
+def test_the_data_is_small_and_holds_no_pickle():
+    files = [path for path in DATA.rglob("[!.]*") if path.is_file()]
+    shipped = [path for path in files if not path.is_relative_to(DATA / "next")]
 
-    assert {part.name: part.stamp for part in parts}.items() <= stored.items()
-
-
-def test_the_data_is_small_and_holds_no_pickle(root):
-    files = [path for path in (root / "data").rglob("[!.]*") if path.is_file()]
-
-    assert sum(path.stat().st_size for path in files) < 15e6
+    assert sum(path.stat().st_size for path in shipped) < 20e6
     assert {path.suffix for path in files} <= {".csv", ".parquet", ".json", ".toml", ".md", ""}

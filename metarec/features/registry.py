@@ -14,9 +14,6 @@ import numpy as np
 
 from metarec.features.workbench import NotApplicableError, Workbench
 
-DEFINITIONS_VERSION = 1
-"""Raise it when a stored measure's definition changes, and the next build profiles again."""
-
 GROUPS = {
     "general": "Size and shape",
     "statistical": "Statistics of the columns",

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from metarec.metabase.store import PART_OF_FILE, MetaBase
+from metarec.storage import writing_to
 
 Record = dict[str, Any]
 """``dataset``, ``task``, ``stamp``, perhaps ``failure``, and rows for any parts of the meta-base.
@@ -27,7 +28,7 @@ class Journal:
 
     def add(self, record: Record) -> None:
         """Put one result safely on disk."""
-        with self._path.open("a", encoding="utf-8") as file:
+        with writing_to(self._path), self._path.open("a", encoding="utf-8") as file:
             file.write(json.dumps(record) + "\n")
             file.flush()
             os.fsync(file.fileno())

@@ -23,6 +23,7 @@ class Task:
     path: Path
     target: str | None
     fresh_rows: bool
+    most_rows: int | None
     name: str
     stamp: str = ""
     effort: float = 1.0
@@ -31,9 +32,10 @@ class Task:
     def file(self) -> TableFile | Record:
         """Return the table's content, or the failure to read it."""
         try:
-            return TableFile(self.path.name, read_bytes(self.path), self.target, self.fresh_rows)
+            content = read_bytes(self.path)
         except InputError as error:
             return {"failure": str(error)}
+        return TableFile(self.path.name, content, self.target, self.fresh_rows, self.most_rows)
 
 
 def run_in(worker: Worker, task: Task, file: TableFile | Record, seconds: float) -> Record:

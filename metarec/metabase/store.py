@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,12 +11,14 @@ import pandas as pd
 
 from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.errors import InputError
+from metarec.fingerprints import Fingerprint
 from metarec.paths import DATA
 from metarec.storage import read_frame, write_frame, write_json
 from metarec.wording import quote
 
 FORMAT_VERSION = 1
 HEADER = "metabase.json"
+_FINGERPRINTS = "fingerprints.json"
 
 
 class _Part(NamedTuple):
@@ -58,9 +60,12 @@ class MetaBase:
     costs : CPU seconds of the standard and the clustering measures, and of the classic five.
     groups : how many natural groups each table has, and how well they agree with its classes.
     sketches : a few numbers about each column, by which a table is recognised.
-    runs : every finished task, what it was computed from, and why it failed if it did.
+    runs : every finished task, and why it failed if it did. Its ``stamp`` joins the digest of the
+        prepared table and the id of the task's fingerprint at the time.
+    fingerprints : by id. Results from before fingerprints were stored have none.
     versions : the releases of each library that computed any of this.
     fresh_rows : whether the scores come from one third of each table, and all else from the rest.
+    most_rows : the size to which larger tables were sampled, if they were.
     """
 
     tables: pd.DataFrame
@@ -72,8 +77,10 @@ class MetaBase:
     groups: pd.DataFrame
     sketches: pd.DataFrame
     runs: pd.DataFrame
+    fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
     versions: dict[str, list[str]] = field(default_factory=dict)
     fresh_rows: bool = False
+    most_rows: int | None = None
 
     @classmethod
     def empty(cls) -> "MetaBase":
@@ -105,6 +112,9 @@ class MetaBase:
                 if not {*part.keys, *part.required} <= set(frame):
                     raise ValueError("a column is missing")
                 parts |= _opened({name: frame})
+            if version == FORMAT_VERSION and (folder / (file := _FINGERPRINTS)).exists():
+                stored = dict(json.loads((folder / file).read_bytes()))
+                parts["fingerprints"] = {key: Fingerprint(**one) for key, one in stored.items()}
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(
                 f"The meta-base in {quote(folder)} is damaged: {file} cannot be read. "
@@ -116,7 +126,8 @@ class MetaBase:
                 f"metarec reads version {FORMAT_VERSION}. Upgrade metarec, or build into a new "
                 "folder."
             )
-        return cls(**parts, versions=versions, fresh_rows=header.get("fresh_rows", False))
+        options = {name: header[name] for name in ("fresh_rows", "most_rows") if name in header}
+        return cls(**parts, **options, versions=versions)
 
     def save(self, folder: Path) -> "MetaBase":
         """Write every part, in an order that does not depend on how the build went. Return that."""
@@ -127,10 +138,13 @@ class MetaBase:
         for name, part in _PARTS.items():
             parts[name] = parts[name].sort_values(list(part.keys), ignore_index=True)
             write_frame(parts[name], folder / part.file)
+        fingerprints = {key: asdict(one) for key, one in sorted(self.fingerprints.items())}
+        write_json(fingerprints, folder / _FINGERPRINTS)
         write_json(
             {
                 "format_version": FORMAT_VERSION,
                 "fresh_rows": self.fresh_rows,
+                "most_rows": self.most_rows,
                 "versions": self.versions,
             },
             folder / HEADER,
@@ -164,7 +178,7 @@ class MetaBase:
             part: pd.concat([ours, theirs[part].replace({"dataset": names})], ignore_index=True)
             for part, ours in self._stored().items()
         }
-        return MetaBase(**_opened(parts))
+        return MetaBase(**_opened(parts), fingerprints=self.fingerprints | other.fingerprints)
 
     @property
     def trial_results(self) -> pd.DataFrame:

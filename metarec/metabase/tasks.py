@@ -10,13 +10,13 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.classifiers.validation import cross_validate, fit, fresh_split, predict
+from metarec.classifiers.validation import Split, cross_validate, fresh_split, stratified_folds
 from metarec.errors import InputError
 from metarec.features.profile import measure
-from metarec.features.registry import DEFINITIONS_VERSION, META_FEATURES
-from metarec.features.trials import TRIALS_VERSION, Trials
-from metarec.features.workbench import Workbench
-from metarec.groups.methods import DEFAULT_METHOD, GROUPING_VERSION, as_points, group_numbers
+from metarec.features.registry import META_FEATURES
+from metarec.features.trials import Trials
+from metarec.features.workbench import Workbench, stratified_sample
+from metarec.groups.methods import DEFAULT_METHOD, as_points, group_numbers
 from metarec.metabase.journal import Record
 from metarec.metabase.recognition import sketch
 from metarec.tables.dataset import Dataset
@@ -25,8 +25,11 @@ from metarec.tables.preparing import prepare
 from metarec.tables.reading import read_table
 
 READ, PROFILE, TRIALS, GROUPS = "read", "profile", "trials", "groups"
-RECIPES = {PROFILE: DEFINITIONS_VERSION, TRIALS: TRIALS_VERSION, GROUPS: GROUPING_VERSION}
-"""The tasks besides the classifiers, each with what changes when its results would."""
+
+
+def all_tasks(*, fresh_rows: bool) -> list[str]:
+    """Return what a whole meta-base holds for each table. Judging advice needs no groups."""
+    return [PROFILE, TRIALS, *([] if fresh_rows else [GROUPS]), *CLASSIFIERS]
 
 
 @dataclass(frozen=True)
@@ -37,13 +40,32 @@ class TableFile:
     content: bytes
     target: str | None
     fresh_rows: bool
+    most_rows: int | None = None
 
 
-@lru_cache(maxsize=1)  # a table's tasks come one after another
-def _prepared(file: TableFile) -> Dataset:
-    """Read and prepare the table just as a user's would be."""
+def read_dataset(file: TableFile) -> Dataset:
+    """Read and prepare the table just as a user's would be, then sample it if it is too large."""
     table = read_table(named_file(file.name, file.content))
-    return prepare(table, file.target or ("target" if "target" in table else table.columns[-1]))
+    dataset = prepare(table, file.target or ("target" if "target" in table else table.columns[-1]))
+    if file.most_rows is None or len(dataset.y) <= file.most_rows:
+        return dataset
+    by_size = np.argsort(np.argsort(-np.bincount(dataset.y), kind="stable"))[dataset.y]
+    rows = np.random.RandomState(0).permutation(len(by_size))
+    rows = rows[np.argsort(by_size[rows], kind="stable")]
+    return dataset.take(np.sort(stratified_sample(rows, np.bincount(by_size), file.most_rows)))
+
+
+_prepared = lru_cache(maxsize=1)(read_dataset)  # a table's tasks come one after another
+
+
+def folds_of(dataset: Dataset, fresh_rows: bool) -> list[Split]:
+    """Return the splits that every classifier is scored on."""
+    return [fresh_split(dataset.y)] if fresh_rows else stratified_folds(dataset.y)
+
+
+def reason_for(error: Exception) -> str:
+    """Say why a task failed."""
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
 
 def get_ready(file: TableFile, task: str) -> None:
@@ -58,8 +80,8 @@ def run_task(file: TableFile, task: str, keys: tuple[str, ...]) -> Record:
     """Read, profile (the ``keys``), run trials, group or score. A failure is a result."""
     try:
         dataset = _prepared(file)
-        splits = [fresh_split(dataset.y)] if file.fresh_rows else None
-        seen = dataset.take(splits[0][0]) if splits else dataset
+        splits = folds_of(dataset, file.fresh_rows)
+        seen = dataset.take(splits[0][0]) if file.fresh_rows else dataset
         if task == READ:
             return _describe(seen)
         if task == PROFILE:
@@ -74,10 +96,8 @@ def run_task(file: TableFile, task: str, keys: tuple[str, ...]) -> Record:
             return {"groups": [{"groups": int(numbers.max()), "agreement": agreement}]}
         scores = cross_validate(CLASSIFIERS[task], dataset, splits).assign(classifier=task)
         return {"scores": scores.to_dict("records")}
-    except InputError as error:
-        return {"failure": str(error)}
     except Exception as error:  # one odd table must not end a build of hours
-        return {"failure": f"{type(error).__name__}: {error}"}
+        return {"failure": reason_for(error)}
 
 
 def _describe(dataset: Dataset) -> Record:
@@ -87,6 +107,7 @@ def _describe(dataset: Dataset) -> Record:
         "classes": len(dataset.class_counts),
         "commonest_share": float(dataset.class_counts.iloc[0] / len(dataset.labels)),
         "digest": dataset.digest,
+        "text_columns": len(dataset.texts),
     }
     return {"datasets": [about], "sketches": sketch(dataset).reset_index().to_dict("records")}
 
@@ -116,4 +137,4 @@ def _warm_up(task: str) -> None:
     elif task == TRIALS:
         Trials(Workbench.of(toy)).results()
     else:
-        predict(fit(CLASSIFIERS[task].pipeline(toy), toy.features, toy.y), toy.features, 2)
+        cross_validate(CLASSIFIERS[task], toy, [fresh_split(toy.y)])

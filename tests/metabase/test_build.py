@@ -2,11 +2,9 @@ import json
 import subprocess
 import sys
 import time
-from dataclasses import replace
 
 import pytest
 from filelock import FileLock
-from pandas.testing import assert_frame_equal
 
 import metarec
 from metarec import InputError
@@ -18,19 +16,6 @@ from metarec.tables.preparing import prepare
 from metarec.worker import Worker, WorkerStoppedError
 
 QUICK = ["profile", "knn"]
-
-
-@pytest.fixture
-def calls(monkeypatch, in_process):
-    """List the tasks that measure or score."""
-    calls, run_task = [], runner.run_task
-
-    def spy(file, task, keys):
-        calls.extend([(file.name, task, keys)] * (task != "read"))
-        return run_task(file, task, keys)
-
-    monkeypatch.setattr(runner, "run_task", spy)
-    return calls
 
 
 def test_stores_what_a_user_would_get_without_a_manifest(folder, out, make_loans, calls):
@@ -63,18 +48,15 @@ def test_computes_only_what_is_new(folder, out, make_loans, calls):
     assert MetaBase.load(out).mean_scores("accuracy").svm.dropna().index.tolist() == ["NA"]
 
 
-def test_a_new_measure_or_setting_computes_only_itself(folder, out, calls):
-    whole = build(folder, out, only=QUICK).base
-    older_runs = whole.runs.assign(stamp=whole.runs.stamp.mask(whole.runs.task == "knn", "other"))
-    replace(whole, profiles=whole.profiles.drop(columns="sil"), runs=older_runs).save(out)
-    calls.clear()
+def test_large_tables_are_sampled_with_their_classes_in_proportion(folder, out, make_loans, calls):
+    table = make_loans(1000).assign(outcome=["rare"] * 12 + ["some"] * 238 + ["most"] * 750)
+    table.to_csv(folder / "large.csv", index=False)
 
-    again = build(folder, out, only=QUICK).base
+    tables = build(folder, out, only=["knn"], most_rows=200).base.tables
 
-    assert {keys for _, task, keys in calls if task == "profile"} == {("sil",)}
-    assert sum(task == "knn" for _, task, _ in calls) == 2
-    assert_frame_equal(again.profiles, whole.profiles, check_like=True)
-    assert len(again.scores) == 20
+    assert tables["rows"].to_dict() == {"007": 60, "NA": 80, "large": 200}
+    assert tables.commonest_share["large"] == (200 - 10 - 47) / 200  # a rare row for every fold
+    assert build(folder, out, only=["knn"]).computed == 0
 
 
 def test_a_manifest_gives_family_and_credit(folder, out, calls):
