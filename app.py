@@ -1,14 +1,17 @@
 """The dashboard's navigation. Start it with `streamlit run app.py` or `metarec app`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from metarec.dashboard import look, memory, ui
+from metarec.dashboard import look, memory, session, ui, uploads
+from metarec.dashboard.cookie import BrowserCookie
 
 
 def main() -> None:
     """Draw the page that the visitor asked for."""
     look.apply()
     ui.start_background_work()
+    session.resume()
     st.navigation(
         {
             "Your data": [
@@ -37,5 +40,6 @@ def main() -> None:
 
 
 memory.use_one_heap()
+uploads.keep_in_memory()
 # A callable entry point keeps Streamlit from running a page by itself on a direct link.
-app = st.App(main)
+app = st.App(main, middleware=[Middleware(BrowserCookie)])

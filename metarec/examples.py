@@ -15,6 +15,7 @@ class Example:
 
     file: str
     title: str
+    icon: str
     question: str
     target: str
     credit: str

@@ -1,83 +1,85 @@
 """Choose a table and the column to predict."""
 
+from contextlib import suppress
+
 import streamlit as st
 
-from metarec.dashboard import ui
-from metarec.dashboard.sections import corrections
-from metarec.dashboard.visit import Visit, advising_base
+from metarec.dashboard import session, ui
+from metarec.dashboard.charts import your_table
+from metarec.dashboard.sections import choosing, column_choices, reading
 from metarec.errors import InputError
 from metarec.escaping import for_markdown
+from metarec.wording import quote
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 100
 
-st.title("Which classifier should I use?", anchor=False)
-st.write(
-    "A classifier learns from your table to predict one of its columns, such as whether a customer "
-    f"will stay. metarec compares your table with {len(advising_base().tables)} others on "
-    "which it has tried the classifiers, and tells you in seconds which should work best."
-)
-
-uploader = f"upload {st.session_state.get('uploads', 0)}"
-
-
-def take_upload() -> None:
-    """Keep our own copy: the uploader forgets its file when the page changes."""
-    file = st.session_state[uploader]
-    st.session_state.visit = Visit(file.name, file.getvalue()) if file else None
-
-
-st.file_uploader(
-    "Upload a table with one row for each case: CSV, Excel, OpenDocument, ARFF or Parquet",
-    key=uploader,
-    on_change=take_upload,
-    help="Your table is held in memory for this visit only. It is not saved, or sent anywhere "
-    "else.",
-)
-ui.example_buttons()
-
 visit = ui.current_visit()
+top = st.container()
 if visit is None:
+    with top:
+        ui.header("Which classifier should I use?")
+    ui.lead("Bring a table. See in seconds which method will predict it best.")
+    st.write(
+        "A classifier learns from your rows to predict one column, such as whether a customer "
+        "will stay. There are many kinds, and none always wins."
+    )
+    choosing.steps()
+    choosing.uploader("Upload your table:")
+    choosing.example_cards()
     st.stop()
 
+table = dataset = None
+with top:
+    with suppress(InputError), st.spinner("Reading the file"):
+        visit.target()
+    ui.header("Which classifier should I use?")
 
-def take_target() -> None:
-    """Note the choice before the page is drawn again."""
-    st.session_state.visit.chosen_target = st.session_state[target_key]
+with st.container(key="your-table"):
+    finding = st.container()
+    try:
+        with finding, st.spinner("Looking the table over"):
+            table = visit.table()
+            dataset = visit.dataset()
+    except InputError as error:
+        finding.error(for_markdown(error), icon=":material/error:")
 
+    if table is not None:
+        left, right = st.columns([2, 3], gap="medium")
+        with left:
+            column_choices.target(visit)
+            if dataset:
+                with finding:
+                    ui.lead(dataset.summary)
+                ui.plot(your_table.class_sizes(dataset.class_counts, most=5), "classes")
+                with st.container(horizontal=True, gap="xsmall"):
+                    ui.next_step("Get the recommendation", "pages/recommendation.py")
+                    ui.next_step("See its profile", "pages/profile.py", main=False)
+        with right, st.container(gap="xsmall"):
+            rows, columns = st.tabs(["First rows", "Columns"], key="preview")
+            shown = list(dict.fromkeys([visit.target(), *table.columns[:PREVIEW_COLUMNS]]))
+            rows.dataframe(
+                visit.remembered(
+                    "preview", lambda: ui.as_text(visit.table()[shown][:PREVIEW_ROWS])
+                ),
+                hide_index=True,
+                height=236,
+            )
+            overview = visit.remembered("overview", lambda: column_choices.overview(visit))
+            columns.dataframe(overview, hide_index=True, height=236)
+            credit = f" Data: {for_markdown(visit.credit)}" if visit.credit else ""
+            st.caption(reading.how_it_was_read(visit.reading()) + credit)
+    if dataset:
+        ui.findings(dataset.findings)
+    with st.container(key="corrections", gap="xsmall"):
+        column_choices.controls(visit)
+        reading.controls(visit, expanded=table is None)
 
-st.subheader(for_markdown(visit.name), anchor=False)
-table = None
-try:
-    with st.spinner("Reading the file"):
-        table = visit.table()
-    names = list(table.columns)
-    target_key = f"{visit.id} target {visit.target()} {visit.file_options}"
-    st.selectbox(
-        "Column to predict",
-        names,
-        names.index(visit.target()),
-        key=target_key,
-        on_change=take_target,
+choosing.uploader("Upload another table:")
+choosing.example_cards()
+if earlier := session.kept().earlier:
+    st.button(
+        for_markdown(f"Go back to {quote(earlier.name)} and its results"),
+        on_click=session.begin,
+        args=(earlier,),
+        icon=":material/undo:",
     )
-    with st.spinner("Looking the table over"):
-        dataset = visit.dataset()
-except InputError as error:
-    st.error(for_markdown(error), icon=":material/error:")
-else:
-    st.write(for_markdown(dataset.summary))
-    ui.next_step("See its profile", "pages/profile.py")
-    ui.findings(dataset.findings)
-
-if table is not None:
-    rows, columns = st.tabs(["First rows", "Columns"])
-    shown = list(dict.fromkeys([visit.target(), *table.columns[:PREVIEW_COLUMNS]]))
-    rows.dataframe(ui.as_text(table.head(PREVIEW_ROWS)[shown]), hide_index=True, height=248)
-    columns.dataframe(corrections.column_overview(visit), hide_index=True)
-    st.caption(corrections.how_it_was_read(visit.reading()))
-if visit.credit:
-    st.caption(f"Data: {for_markdown(visit.credit)}")
-
-with st.expander("Leave columns out, or change what they hold"):
-    corrections.column_controls(visit)
-with st.expander("Correct how the file was read"):
-    corrections.file_controls(visit)

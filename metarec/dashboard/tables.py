@@ -13,6 +13,7 @@ KIND_NAMES = {
     "categorical": "categories",
     "date": "dates",
     "text": "free text",
+    "list": "lists of options",
     "set_aside": "not used",
 }
 

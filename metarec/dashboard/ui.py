@@ -9,15 +9,17 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-from sklearn.exceptions import ConvergenceWarning
 from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
 from metarec.advice.warm_up import warm_up
+from metarec.dashboard import session
+from metarec.dashboard.keeping import KEEPER
 from metarec.dashboard.memory import keep_releasing
+from metarec.dashboard.sections.choosing import example_cards
+from metarec.dashboard.session import current_visit
 from metarec.dashboard.visit import Visit, advising_base
 from metarec.errors import InputError
 from metarec.escaping import for_markdown, for_spreadsheet
-from metarec.examples import Example, examples
 from metarec.features.profile import Profile
 from metarec.study.subsets import ALL_ORIGINS
 from metarec.tables.cells import cell_text
@@ -32,17 +34,11 @@ _LONGEST_NAME = 36
 @st.cache_resource(show_spinner=False)
 def start_background_work() -> None:
     """Compile and fit while the first visitor chooses a file, and clear up after visits."""
-    # The fits silence it too, but one thread's filter is undone when another thread's ends.
-    warnings.simplefilter("ignore", ConvergenceWarning)
-    threading.Thread(target=keep_releasing, daemon=True).start()
+    # A library's warnings are no use to a visitor, and filters set around a fit don't suit threads.
+    warnings.simplefilter("ignore")
+    threading.Thread(target=keep_releasing, args=[KEEPER.sweep], daemon=True).start()
     with refusals():
         threading.Thread(target=warm_up, args=[advising_base()], daemon=True).start()
-
-
-def current_visit() -> Visit | None:
-    """This visitor's table, if one has been chosen."""
-    visit: Visit | None = st.session_state.get("visit")
-    return visit
 
 
 def header(title: str) -> None:
@@ -53,26 +49,42 @@ def header(title: str) -> None:
         st.space("stretch")
         if visit := current_visit():
             st.badge(_short(visit.name), icon=":material/table:", color="gray")
-            if visit.chosen_target is not None:
-                st.badge(f"Predicting {_short(visit.chosen_target)}", icon=":material/target:")
+            if visit.target_in_use is not None:
+                st.badge(f"Predicting {_short(visit.target_in_use)}", icon=":material/target:")
+        _start_again(visit)
+        with st.container(key="unseen-scroll"):
+            _scroll_up_for(visit)
+
+
+def _start_again(visit: Visit | None) -> None:
+    """Offer to clear everything. Where that would cost results, ask first."""
+    kept = session.kept()
+    look: dict[str, Any] = {"icon": ":material/restart_alt:", "type": "tertiary", "size": "small"}
+    if kept.earlier or kept.others or (visit and visit.has_work):
+        with st.popover("Start again", **look):
+            st.write("This clears your table, and any model that you have not downloaded.")
+            wanted = st.button("Clear everything", type="primary")
+    else:
+        wanted = visit is not None and st.button("Start again", **look)
+    if wanted:
+        session.start_again()
+        st.switch_page("pages/start.py")
+
+
+def _scroll_up_for(visit: Visit | None) -> None:
+    """A table is chosen low on the page, and shown at the top. This runs when its text changes."""
+    st.html(
+        f"<script>/* {visit and visit.id} */ "
+        "document.querySelector('[data-testid=stMain]').scrollTo(0, 0)</script>",
+        unsafe_allow_javascript=True,
+    )
 
 
 def _short(name: str) -> str:
     return for_markdown(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")
 
 
-def example_buttons() -> None:
-    """Offer the examples."""
-
-    def choose(example: Example) -> None:
-        content = example.path.read_bytes()
-        st.session_state.visit = Visit(example.file, content, example.target, example.credit)
-        st.session_state.uploads = st.session_state.get("uploads", 0) + 1  # empties the uploader
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("Or try an example:", width="content")
-        for example in examples():
-            st.button(example.title, help=example.question, on_click=choose, args=(example,))
+example_buttons = example_cards
 
 
 def require_profile() -> tuple[Visit, Profile]:
@@ -81,7 +93,7 @@ def require_profile() -> tuple[Visit, Profile]:
     if visit is None:
         st.info("This page is about your table, and none has been chosen yet.")
         st.page_link("pages/start.py", label="Upload a table", icon=":material/upload_file:")
-        example_buttons()
+        example_cards()
         st.stop()
     with refusals(link_to_start=True), st.spinner(MEASURING):
         return visit, visit.profile()
@@ -148,16 +160,16 @@ def download(table: pd.DataFrame, name: str, label: str) -> None:
     )
 
 
-def next_step(label: str, page: str) -> None:
-    """Draw the button that leads on."""
-    if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
+def next_step(label: str, page: str, *, main: bool = True) -> None:
+    """Draw a button that leads on."""
+    icon = ":material/arrow_forward:" if main else None
+    if st.button(label, type="primary" if main else "secondary", icon=icon, icon_position="right"):
         st.switch_page(page)
 
 
 def bound_to(visit: Visit, choice: str) -> dict[str, Any]:
     """Arguments that make a widget write its value to the visit, which outlives the page."""
-    key = f"{visit.id} {choice}"
-    return {"key": key, "on_change": lambda: setattr(visit, choice, st.session_state[key])}
+    return session.stored_in(vars(visit), choice, visit.id)
 
 
 def as_text(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,71 +1,58 @@
-"""One visitor's table, choices and results. It lives in that visitor's session, never on disk."""
+"""One visitor's table, choices and results. It lives in memory, never on disk."""
 
 import os
-import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
-from uuid import uuid4
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from metarec.advice.recommendation import Recommendation, advise
-from metarec.errors import InputError
+from metarec.dashboard.upload import Result, Upload
+from metarec.dashboard.work import Work
 from metarec.features.profile import Profile, profile_of
 from metarec.groups.finding import Groups, find_groups
 from metarec.groups.methods import DEFAULT_METHOD
 from metarec.metabase.store import MetaBase, open_metabase
 from metarec.tables.dataset import Dataset
-from metarec.tables.formats.result import Reading
-from metarec.tables.formats.source import named_file, read_cells
+from metarec.tables.names import unique_names
 from metarec.tables.preparing import prepare
 from metarec.tables.reading import to_table
 from metarec.tables.target import guess_target
-from metarec.training.job import Job
 
-Result = TypeVar("Result")
+_MOST_TASKS = 4
 
-_FILE = ("file_options",)
-_TABLE = (*_FILE, "value_options", "kinds")
-_TASK = (*_TABLE, "chosen_target", "leave_out", "keep", "text_as")
+
+def metabase_options() -> tuple[Path | None, bool]:
+    """The user's own meta-base, if the dashboard was started with one, and ``with_shipped``."""
+    folder = os.environ.get("METAREC_METABASE")
+    return Path(folder) if folder else None, os.environ.get("METAREC_WITH_SHIPPED") == "1"
 
 
 def advising_base() -> MetaBase:
     """The meta-base that the dashboard was started with."""
-    with_shipped = os.environ.get("METAREC_WITH_SHIPPED") == "1"
-    return open_metabase(os.environ.get("METAREC_METABASE") or None, with_shipped=with_shipped)
+    folder, with_shipped = metabase_options()
+    return open_metabase(folder, with_shipped=with_shipped)
 
 
-class Work:
-    """A visitor's background jobs by name. They outlive a change of page, but not their owner."""
+@dataclass(eq=False)
+class Visit(Upload):
+    """A table and what to predict from it.
 
-    def __init__(self) -> None:
-        self.jobs: dict[str, Job[Any]] = {}
-        weakref.finalize(self, _cancel, self.jobs)
+    Reading the file another way may give other columns. Choices about columns that are gone lie
+    dormant, and apply again if the columns come back.
 
-    def start(
-        self, name: str, begin: Callable[[], Job[Any]], *, also_ending: tuple[str, ...] = ()
-    ) -> None:
-        """Replace a job, and end those that depend on it."""
-        _cancel({old: self.jobs.pop(old) for old in (name, *also_ending) if old in self.jobs})
-        self.jobs[name] = begin()
+    Attributes
+    ----------
+    targets : the visitor's choices, latest first, and then our guesses.
+    target_in_use : the first of them that the table had when it was last read.
+    choices : those of a page's controls that are to outlive a reload.
+    """
 
-
-def _cancel(jobs: dict[str, Job[Any]]) -> None:
-    for job in jobs.values():
-        job.cancel()
-
-
-@dataclass
-class Visit:
-    """Each result is remembered with all the choices behind it, so none can outlive a change."""
-
-    name: str
-    content: bytes
-    chosen_target: str | None = None
+    targets: list[str] = field(default_factory=list)
+    target_in_use: str | None = None
     credit: str | None = None
-    file_options: dict[str, Any] = field(default_factory=dict)
-    value_options: dict[str, Any] = field(default_factory=dict)
     kinds: dict[str, str] = field(default_factory=dict)
     leave_out: list[str] = field(default_factory=list)
     keep: list[str] = field(default_factory=list)
@@ -74,98 +61,111 @@ class Visit:
     metric: str = "accuracy"
     fast: bool = False
     explainable: bool = False
-    id: str = field(default_factory=lambda: uuid4().hex)
-    _results: dict[str, tuple[str, Any]] = field(default_factory=dict)
+    choices: dict[str, Any] = field(default_factory=dict)
+    _works: dict[str, Work] = field(default_factory=dict, repr=False)
 
-    def read_with(self, options: dict[str, Any]) -> None:
-        """Change how the file is read. Its columns may then be others, so choices of them go."""
-        if options != self.file_options:
-            self.file_options, self.kinds, self.leave_out, self.keep = options, {}, [], []
-
-    def reading(self) -> Reading:
-        """The file's cells."""
-        file = named_file(self.name, self.content)
-        return self._remember("reading", _FILE, lambda: read_cells(file, **self.file_options))
-
-    def table(self) -> pd.DataFrame:
-        """The table, with the kinds of its columns settled."""
-        return self._remember(
-            "table",
-            _TABLE,
-            lambda: to_table(self.reading(), kinds=self.kinds, **self.value_options),
-        )
-
-    def target(self) -> str:
-        """The column to predict: the visitor's choice, or else a guess."""
-        if self.chosen_target is None or self.chosen_target not in self.table():
-            self.chosen_target = guess_target(self.table())
-        return self.chosen_target
-
-    def dataset(self) -> Dataset:
-        """The table made ready for learning."""
-        table, target = self.table(), self.target()
-        return self._remember(
-            "dataset", _TASK, lambda: prepare(table, target, **self.preparing_options)
-        )
-
-    def profile(self) -> Profile:
-        """The table's meta-features."""
-        dataset = self.dataset()
-        return self._remember("profile", _TASK, lambda: profile_of(dataset))
-
-    def groups(self) -> Groups:
-        """The natural groups of the rows."""
-        table, target = self.table(), self.target()
-        columns: dict[str, Any] = {
-            "kinds": self.kinds,
-            "leave_out": self.leave_out,
-            "keep": self.keep,
-        }
-        return self._remember(
-            "groups",
-            (*_TASK, "grouping"),
-            lambda: find_groups(table, target, method=self.grouping, **columns),
-        )
-
-    def recommendation(self) -> Recommendation:
-        """The ranking for the chosen metric and filters."""
-        profile, filters = self.profile(), {"fast": self.fast, "explainable": self.explainable}
-        return self._remember(
-            "recommendation",
-            (*_TASK, "metric", *filters),
-            lambda: advise(profile, advising_base(), self.metric, **filters),
-        )
-
-    @property
-    def reading_options(self) -> dict[str, Any]:
-        """The arguments for `read_table` that give this table."""
-        return {**self.file_options, **self.value_options, "kinds": self.kinds}
+    def column_names(self) -> list[str]:
+        """The names of the columns, as the file is now read."""
+        cells = self.reading().cells
+        return self.remember("names", lambda: unique_names(cells.columns)[0], self.file_options)
 
     @property
     def preparing_options(self) -> dict[str, Any]:
         """The arguments for `prepare` that give this dataset."""
-        return {name: getattr(self, name) for name in ("kinds", "leave_out", "keep", "text_as")}
+        names = set(self.column_names())
+        return {
+            "kinds": {name: kind for name, kind in self.kinds.items() if name in names},
+            "leave_out": [name for name in self.leave_out if name in names],
+            "keep": [name for name in self.keep if name in names],
+            "text_as": self.text_as,
+        }
+
+    @property
+    def reading_options(self) -> dict[str, Any]:
+        """The arguments for `read_table` that give this table."""
+        return {**self.file_options, **self.value_options, "kinds": self.preparing_options["kinds"]}
+
+    def table(self) -> pd.DataFrame:
+        """The table, with the kinds of its columns settled."""
+        reading, options = self.reading(), self.reading_options
+        return self.remember(
+            "table",
+            lambda: to_table(reading, kinds=options["kinds"], **self.value_options),
+            options,
+        )
+
+    def target(self) -> str:
+        """The column to predict: the visitor's choice, or else a guess."""
+        names = self.column_names()
+        if not any(name in names for name in self.targets):
+            self.targets.append(guess_target(self.table()))
+        self.target_in_use = next(name for name in self.targets if name in names)
+        return self.target_in_use
+
+    def predict(self, target: str) -> None:
+        """Choose the column to predict."""
+        self.targets = list(dict.fromkeys([target, *self.targets]))
+        self.target_in_use = target
+
+    def dataset(self) -> Dataset:
+        """The table made ready for learning."""
+        table, target = self.table(), self.target()
+        return self.remembered("dataset", lambda: prepare(table, target, **self.preparing_options))
+
+    def profile(self) -> Profile:
+        """The table's meta-features."""
+        dataset = self.dataset()
+        return self.remembered("profile", lambda: profile_of(dataset))
+
+    def groups(self) -> Groups:
+        """The natural groups of the rows."""
+        table, target, method = self.table(), self.target(), self.grouping
+        columns = {key: self.preparing_options[key] for key in ("kinds", "leave_out", "keep")}
+        return self.remembered(
+            f"groups by {method}", lambda: find_groups(table, target, method=method, **columns)
+        )
+
+    def recommendation(self) -> Recommendation:
+        """The ranking for the chosen metric and filters."""
+        profile, metric = self.profile(), self.metric
+        filters = {"fast": self.fast, "explainable": self.explainable}
+        return self.remembered(
+            f"recommendation {metric} {filters}",
+            lambda: advise(profile, advising_base(), metric, **filters),
+        )
+
+    def remembered(self, name: str, compute: Callable[[], Result], *also: object) -> Result:
+        """Return any result about the task, which may ``also`` depend on these values."""
+        task = self.reading_options, self.target(), self.preparing_options
+        return self.remember(name, compute, *task, *also)
 
     def work(self) -> Work:
-        """The check and the training. Both are dropped if the task or metric changes."""
-        return self._remember("work", (*_TASK, "metric"), Work)
+        """The check and the model for the present task and score.
 
-    def remembered(self, stage: str, compute: Callable[[], Result], *also: object) -> Result:
-        """Return any other result about the table, which may ``also`` depend on these values."""
-        return self._remember(stage, _TASK, compute, *also)
+        It goes by what the classifiers would be given, so a choice that changes nothing loses
+        nothing. The last few are kept, so undoing a choice brings its results back.
+        """
+        dataset = self.dataset()
+        learnt_from = dataset.digest, dataset.columns, dataset.texts
+        answers = dataset.target, list(dataset.class_counts.index)
+        task = repr([learnt_from, answers, self.recommendation().metric])
+        work = self._works.pop(task, None) or Work()
+        used = [(other, kept) for other, kept in self._works.items() if kept.jobs]
+        self._works = dict([*used, (task, work)][-_MOST_TASKS:])
+        return work
 
-    def _remember(
-        self, stage: str, choices: tuple[str, ...], compute: Callable[[], Result], *also: object
-    ) -> Result:
-        """Return a stage's result, computing it if any of the choices behind it has changed."""
-        stamp = repr([getattr(self, choice) for choice in choices] + [*also])
-        if self._results.get(stage, ("", None))[0] != stamp:
-            self._results.pop(stage, None)
-            try:
-                self._results[stage] = stamp, compute()
-            except InputError as refusal:  # finding out may have been slow, so keep that too
-                self._results[stage] = stamp, InputError(str(refusal))
-        result: Result = self._results[stage][1]
-        if isinstance(result, InputError):
-            raise InputError(str(result))
-        return result
+    @property
+    def has_work(self) -> bool:
+        """Whether any check or training was started."""
+        return any(work.jobs for work in self._works.values())
+
+    def close(self) -> None:
+        """Stop its jobs and let go of the table, whoever still refers to this visit."""
+        for work in self._works.values():
+            work.cancel()
+        vars(self).update(vars(Visit("", b"")))
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether it has been emptied."""
+        return not self.name

@@ -60,6 +60,11 @@ def class_colours(classes: Iterable[str]) -> dict[str, str]:
     return dict(zip(classes, chain(CLASS_COLOURS, repeat(GREY)), strict=False))
 
 
+def percent(share: float) -> str:
+    """Write a share in whole per cents, but never round some to none or most to all."""
+    return "under 1%" if 0 < share < 0.005 else "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
 def tint(colour: str, opacity: float) -> str:
     """A colour through which the page shows."""
     red, green, blue = hex_to_rgb(colour)

@@ -9,34 +9,35 @@ from metarec.dashboard.charts.style import (
     BLUE,
     CLASSIFIER_COLOURS,
     GREY,
+    class_colours,
     name_of,
+    percent,
     rows_figure,
     score_axis,
 )
 from metarec.escaping import for_chart
 
-_MOST_CLASSES = 15
 
-
-def class_sizes(counts: pd.Series) -> go.Figure:
+def class_sizes(counts: pd.Series, most: int = 15) -> go.Figure:
     """A bar for each class. The smallest of very many share one."""
-    if len(counts) > _MOST_CLASSES:
-        rest = counts.iloc[_MOST_CLASSES - 1 :]
+    colours = list(class_colours(counts.index).values())
+    if len(counts) > most:
+        rest = counts.iloc[most - 1 :]
         counts = pd.concat(
-            [counts.iloc[: _MOST_CLASSES - 1], pd.Series({f"{len(rest)} more classes": rest.sum()})]
+            [counts.iloc[: most - 1], pd.Series({f"{len(rest)} more classes": rest.sum()})]
         )
-    chart = rows_figure(
-        [for_chart(label, 28) for label in counts.index],
-        28,
-        title="Rows",
-        range=[0, 1.25 * counts.max()],
-    )
+        colours[most - 1 :] = [GREY]
+    labels = [for_chart(label, 22) for label in counts.index]
+    chart = rows_figure(labels, visible=False, range=[0, 1.7 * counts.max()])
+    chart.update_layout(height=max(30 * len(counts), 130), margin_t=0)
     return chart.add_bar(
         x=counts.to_numpy(),
         orientation="h",
-        marker_color=BLUE,
-        text=[f"{n:,} ({n / counts.sum():.0%})" for n in counts],
+        width=min(0.22 * len(counts), 0.7),
+        marker_color=colours,
+        text=[f"{n:,} ({percent(n / counts.sum())})" for n in counts],
         textposition="outside",
+        constraintext="none",
         cliponaxis=False,
         hovertext=[f"{for_chart(label, 80)}: {n:,} rows" for label, n in counts.items()],
         hoverinfo="text",

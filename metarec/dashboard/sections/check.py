@@ -65,7 +65,6 @@ def controls(visit: Visit, advice: Recommendation) -> None:
             visit.work().start(
                 "check",
                 lambda: start_check(advice, wanted, splitting, 60 * minutes),
-                also_ending=("train",),
             )
         st.rerun()
 
