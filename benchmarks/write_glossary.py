@@ -14,10 +14,8 @@ print(
     "column's unit."
 )
 for group, features in groupby(in_group_order(), lambda feature: feature.group):
-    print(
-        f"\n## {GROUPS[group]} (`{group}`)\n\n| key | name | meaning | source |\n|---|---|---|---|"
-    )
+    print(f"\n## {GROUPS[group]} (`{group}`)\n")
+    print("| key | name | standard name | meaning | source |\n|---|---|---|---|---|")
     for f in features:
-        print(
-            f"| `{f.key}`{'' if f.unit_free else '*'} | {f.name} | {f.description} | {f.source} |"
-        )
+        key = f"`{f.key}`{'' if f.unit_free else '*'}"
+        print(f"| {key} | {f.name} | {f.standard_name} | {f.description} | {f.source} |")

@@ -66,11 +66,11 @@ def clustering_indices(X: Any, y: Any) -> dict[str, float]:
     return values
 
 
-def index(name: str, source: str) -> Callable[[Index], Index]:
+def index(name: str, standard_name: str, source: str) -> Callable[[Index], Index]:
     """Register a function of the geometry, both as an index and as a meta-feature."""
 
     def register(compute: Index) -> Index:
-        @meta_feature(name, group="clustering", source=source)
+        @meta_feature(name, standard_name, group="clustering", source=source)
         @wraps(compute)
         def of_table(bench: Workbench) -> float:
             return compute(bench.shared(geometry))
@@ -81,20 +81,20 @@ def index(name: str, source: str) -> Callable[[Index], Index]:
     return register
 
 
-@index("Narrowest gap (Dunn)", "Dunn (1974)")
+@index("Narrowest gap", "Dunn index", "Dunn (1974)")
 def vdu(g: Geometry) -> float:
     """The narrowest gap between classes, against the widest class. Higher is better separated."""
     return g.ranking.shortest_between / g.widest_class()
 
 
-@index("Overlap with the nearest class (Davies-Bouldin)", "Davies and Bouldin (1979)")
+@index("Overlap with the nearest class", "Davies-Bouldin index", "Davies and Bouldin (1979)")
 def vdb(g: Geometry) -> float:
     """How much each class spreads into the one most like it. Lower is better separated."""
     g.smallest_gap()
     return float(np.nanmax(np.add.outer(g.radii, g.radii) / g.gaps, axis=1).mean())
 
 
-@index("Closeness of classmates (Gamma)", "Baker and Hubert (1975)")
+@index("Closeness of classmates (Gamma)", "Baker-Hubert gamma", "Baker and Hubert (1975)")
 def gamma(g: Geometry) -> float:
     """Whether rows of one class are closer than rows of two classes: 1 always, 0 by chance."""
     agree, disagree = g.ranking.concordant, g.ranking.discordant
@@ -103,7 +103,7 @@ def gamma(g: Geometry) -> float:
     return (agree - disagree) / (agree + disagree)
 
 
-@index("Closeness of classmates (Tau)", "Rohlf (1974)")
+@index("Closeness of classmates (Tau)", "Tau index", "Rohlf (1974)")
 def tau(g: Geometry) -> float:
     """How well being close goes with sharing a class. Higher is better separated."""
     pairs = g.n_within() + g.ranking.n_between
@@ -111,7 +111,7 @@ def tau(g: Geometry) -> float:
     return float((g.ranking.concordant - g.ranking.discordant) / scale)
 
 
-@index("Scatter against the closest centres (Ray-Turi)", "Ray and Turi (1999)")
+@index("Scatter against the closest centres", "Ray-Turi index", "Ray and Turi (1999)")
 def ray(g: Geometry) -> float:
     """The scatter within classes, against the gap between the two closest class centres.
 
@@ -120,14 +120,14 @@ def ray(g: Geometry) -> float:
     return g.mean_square / g.smallest_gap() ** 2
 
 
-@index("Distance between classes", "Bezdek and Pal (1998)")
+@index("Distance between classes", "Mean inter-cluster distance", "Bezdek and Pal (1998)")
 def int_(g: Geometry) -> float:
     """The typical distance between rows of two different classes."""
     means = g.distance_sums / np.outer(g.sizes, g.sizes)
     return float(means[np.triu_indices(len(means), 1)].mean())
 
 
-@index("Fit to the own class (silhouette)", "Rousseeuw (1987)")
+@index("Fit to the own class", "Silhouette coefficient", "Rousseeuw (1987)")
 def sil(g: Geometry) -> float:
     """Whether rows lie nearer their own class than the next: 1 clearly, 0 or less not at all."""
     rows, sums = np.arange(len(g.y)), g.pairs.class_sums
@@ -141,7 +141,7 @@ def sil(g: Geometry) -> float:
     return float((np.bincount(g.y, widths) / g.sizes).mean())
 
 
-@index("Distance within less between (point-biserial)", "Milligan (1981)")
+@index("Distance within less between", "Point-biserial index", "Milligan (1981)")
 def pb(g: Geometry) -> float:
     """Distances within classes less those between them. More negative is better separated."""
     n_within, n_between = g.n_within(), g.ranking.n_between
@@ -150,7 +150,7 @@ def pb(g: Geometry) -> float:
     return float(difference * (n_within * n_between) ** 0.5 / (n_within + n_between))
 
 
-@index("Spread between against within (Calinski-Harabasz)", "Caliński and Harabasz (1974)")
+@index("Spread between against within", "Calinski-Harabasz index", "Caliński and Harabasz (1974)")
 def ch(g: Geometry) -> float:
     """How far apart the classes are, for the scatter within them. Higher is better separated."""
     g.widest_class()
@@ -158,20 +158,20 @@ def ch(g: Geometry) -> float:
     return (n - k) * g.between_squares / ((k - 1) * n * g.mean_square)
 
 
-@index("Scatter against the closest rows (Xie-Beni)", "Xie and Beni (1991)")
+@index("Scatter against the closest rows", "Xie-Beni index", "Xie and Beni (1991)")
 def xb(g: Geometry) -> float:
     """The scatter within classes, against their narrowest gap. Lower is better separated."""
     gap = g.nonzero(g.ranking.shortest_between, "two identical rows have different classes")
     return g.mean_square / gap**2
 
 
-@index("Evenness of the classes", "Garcia et al. (2021)")
+@index("Evenness of the classes", "Relative entropy (class balance)", "Garcia et al. (2021)")
 def nre(g: Geometry) -> float:
     """How evenly the rows are shared between the classes. Two equal classes give 1."""
     return entropy(g.sizes)
 
 
-@index("Looseness of the classes (C-index)", "Hubert and Levin (1976)")
+@index("Looseness of the classes", "C-index", "Hubert and Levin (1976)")
 def c_index(g: Geometry) -> float:
     """How loose classes are, from 0 (the closest pairs share a class) to 1 (the farthest do)."""
     span = g.ranking.above_least + g.ranking.below_most
@@ -179,19 +179,23 @@ def c_index(g: Geometry) -> float:
     return g.ranking.above_least / span
 
 
-@index("Total scatter of a class", "Garcia et al. (2021)")
+@index("Total scatter of a class", "Compactness", "Garcia et al. (2021)")
 def cm(g: Geometry) -> float:
     """The distances of a class's rows from its centre, added up. It grows with the table."""
     return float((g.sizes * g.radii).mean())
 
 
-@index("Neighbours from other classes (connectivity)", "Handl, Knowles and Kell (2005)")
+@index("Neighbours from other classes", "Connectivity", "Handl, Knowles and Kell (2005)")
 def cn(g: Geometry) -> float:
     """How often the ten nearest rows have another class, added up. Lower is better separated."""
     return g.pairs.connectivity
 
 
-@index("Scatter within classes", "Halkidi, Vazirgiannis and Batistakis (2000)")
+@index(
+    "Scatter within classes",
+    "Average scattering (SD index)",
+    "Halkidi, Vazirgiannis and Batistakis (2000)",
+)
 def scat(g: Geometry) -> float:
     """The scatter within a class, against the whole table's. Near 1, classes overlap fully."""
     if not g.overall_variances.any():
@@ -199,7 +203,11 @@ def scat(g: Geometry) -> float:
     return float(np.linalg.norm(g.variances, axis=1).mean() / np.linalg.norm(g.overall_variances))
 
 
-@index("Crowding of the class centres", "Halkidi, Vazirgiannis and Batistakis (2000)")
+@index(
+    "Crowding of the class centres",
+    "Total separation (SD index)",
+    "Halkidi, Vazirgiannis and Batistakis (2000)",
+)
 def dis(g: Geometry) -> float:
     """How close together and unevenly spaced the class centres are. Lower is better separated."""
     return float(np.nanmax(g.gaps) / g.smallest_gap() * (1 / np.nansum(g.gaps, axis=1)).sum())
@@ -215,13 +223,19 @@ def _misfit(g: Geometry, price: float) -> float:
     return float((n * (np.log(2 * np.pi * residual / n) + 1)).mean() + price * (g.fit.rank + 2))
 
 
-@index("Misfit of a straight-line model (AIC)", "Akaike (1974)")
+@index(
+    "Misfit of a straight-line model (AIC)", "Akaike information criterion (AIC)", "Akaike (1974)"
+)
 def aic(g: Geometry) -> float:
     """How badly a weighted sum of the columns fits the classes, with a small charge per column."""
     return _misfit(g, 2)
 
 
-@index("Misfit of a straight-line model (BIC)", "Schwarz (1978)")
+@index(
+    "Misfit of a straight-line model (BIC)",
+    "Bayesian information criterion (BIC)",
+    "Schwarz (1978)",
+)
 def bic(g: Geometry) -> float:
     """How badly a weighted sum of the columns fits the classes, with a larger charge per column."""
     return _misfit(g, np.log(len(g.y)))

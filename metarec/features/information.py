@@ -81,25 +81,25 @@ def _concentrations(bins: np.ndarray) -> np.ndarray:
     return found
 
 
-@information("Uncertainty of the class")
+@information("Uncertainty of the class", "Class entropy")
 def class_ent(bench: Workbench) -> float:
     """How hard the class is to guess blindly. Two equally common classes give 1."""
     return entropy(bench.class_sizes)
 
 
-@information("Variety in a column", over="columns")
+@information("Variety in a column", "Attribute entropy", over="columns")
 def attr_ent(bench: Workbench) -> np.ndarray:
     """How varied a column's values are. A column that hardly changes is near 0."""
     return np.array([entropy(table.sum(axis=1)) for table in bench.shared(_class_tables)])
 
 
-@information("Variety of column and class together", over="columns")
+@information("Variety of column and class together", "Joint entropy", over="columns")
 def joint_ent(bench: Workbench) -> np.ndarray:
     """How varied the combinations of a column's value and the class are."""
     return np.array([entropy(table) for table in bench.shared(_class_tables)])
 
 
-@information("Information about the class", over="columns")
+@information("Information about the class", "Mutual information", over="columns")
 def mut_inf(bench: Workbench) -> np.ndarray:
     """How much knowing one column tells you about the class. 0 is nothing."""
     shared = bench.shared(attr_ent) + class_ent(bench) - bench.shared(joint_ent)
@@ -112,25 +112,35 @@ def _mean_information(bench: Workbench) -> float:
     return float(bench.shared(mut_inf).mean())
 
 
-@information("Columns needed")
+@information("Columns needed", "Equivalent number of attributes")
 def eq_num_attr(bench: Workbench) -> float:
     """How many average columns it would take to pin down the class, if none repeated another."""
     return float(class_ent(bench) / _mean_information(bench))
 
 
-@information("Noise against signal")
+@information("Noise against signal", "Noise-to-signal ratio")
 def ns_ratio(bench: Workbench) -> float:
     """How much the columns say that is irrelevant to the class, for each part that is relevant."""
     return float(bench.shared(attr_ent).mean() / _mean_information(bench) - 1)
 
 
-@information("Link between class and column", over="columns", source=_KALOUSIS)
+@information(
+    "Link between class and column",
+    "Class concentration coefficient",
+    over="columns",
+    source=_KALOUSIS,
+)
 def class_conc(bench: Workbench) -> np.ndarray:
     """How well the class predicts a column's value, from 0 to 1."""
     return np.array([_concentration(table) for table in bench.shared(_class_tables)])
 
 
-@information("Link between two columns", over="pairs of columns", source=_KALOUSIS)
+@information(
+    "Link between two columns",
+    "Attribute concentration coefficient",
+    over="pairs of columns",
+    source=_KALOUSIS,
+)
 def attr_conc(bench: Workbench) -> np.ndarray:
     """How well one column predicts another, from 0 to 1."""
     if len(bench.columns) < 2:

@@ -67,35 +67,35 @@ def _nearest_accuracy(bench: Workbench, column: int, test: np.ndarray) -> float:
     return float(((right * nearest).sum(axis=0) / (voters * nearest).sum(axis=0)).mean())
 
 
-@landmark("Best single question")
+@landmark("Best single question", "Best decision stump")
 def best_node(bench: Workbench) -> np.ndarray:
     """The accuracy of asking just one question, about the most telling column."""
     roots = [max(tree.column[0], 0) for tree in bench.shared(fold_trees)]
     return _on_one_column(bench, stump_accuracy, roots)
 
 
-@landmark("Worst single question")
+@landmark("Worst single question", "Worst decision stump")
 def worst_node(bench: Workbench) -> np.ndarray:
     """The accuracy of asking just one question, about the least useful column."""
     columns = [tree.importances.argmin() for tree in bench.shared(fold_trees)]
     return _on_one_column(bench, stump_accuracy, columns)
 
 
-@landmark("Random single question")
+@landmark("Random single question", "Random decision stump")
 def random_node(bench: Workbench) -> np.ndarray:
     """The accuracy of asking just one question, about a column picked at random."""
     (column,) = sample(bench.shared(matrix).shape[1], 1)
     return _on_one_column(bench, stump_accuracy, [column] * len(bench.shared(_held_out)))
 
 
-@landmark("Nearest row on the best column")
+@landmark("Nearest row on the best column", "Elite nearest neighbour")
 def elite_nn(bench: Workbench) -> np.ndarray:
     """The accuracy of copying the class of the most similar row, going by the best column alone."""
     columns = [tree.importances.argmax() for tree in bench.shared(fold_trees)]
     return _on_one_column(bench, _nearest_accuracy, columns)
 
 
-@landmark("Nearest row")
+@landmark("Nearest row", "1-nearest neighbour (1-NN)")
 def one_nn(bench: Workbench) -> np.ndarray:
     """The accuracy of copying the class of the most similar row."""
     credit = bench.shared(pair_totals).nearest_agrees
@@ -140,7 +140,7 @@ def _accuracy(bench: Workbench, training: _Training, log_likelihoods: np.ndarray
     return float((training.classes[likeliest] == bench.y[training.test]).mean())
 
 
-@landmark("Columns taken one by one")
+@landmark("Columns taken one by one", "Gaussian naive Bayes")
 def naive_bayes(bench: Workbench) -> np.ndarray:
     """The accuracy of weighing each column's evidence separately (naive Bayes)."""
     X, scores = bench.shared(matrix), []
@@ -155,7 +155,7 @@ def naive_bayes(bench: Workbench) -> np.ndarray:
     return np.array(scores)
 
 
-@landmark("Straight borders")
+@landmark("Straight borders", "Linear discriminant analysis (LDA)")
 def linear_discr(bench: Workbench) -> np.ndarray:
     """The accuracy of separating the classes with straight lines (linear discriminant analysis)."""
     X, scores = bench.shared(paired_matrix), []

@@ -1,9 +1,11 @@
 """Measure a prepared table."""
 
+import time
 from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from html import escape
 
 import numpy as np
 import pandas as pd
@@ -17,11 +19,13 @@ from metarec.features.workbench import MAX_PAIRED_COLUMNS, NotApplicableError, W
 from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
 from metarec.tables.preparing import prepare
+from metarec.wording import count, quote, suggest
 
 _CELLS_WORTH_THREADS = 30_000
+_HEADLINES = ("nr_inst", "nr_attr", "class_ent", "mut_inf.mean", "cor.mean", "one_nn.mean", "sil")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Profile:
     """A table's meta-features.
 
@@ -32,6 +36,7 @@ class Profile:
     undefined : the reason for each NaN.
     findings : what is worth knowing about the table, and about any sampling.
     trials : a sample for the advice's trial fits. A profile does not run them.
+    seconds : how long the measuring took.
     """
 
     dataset: Dataset
@@ -39,11 +44,43 @@ class Profile:
     undefined: dict[str, str]
     findings: tuple[Finding, ...]
     trials: Trials
+    seconds: float = 0.0
 
     @property
     def notes(self) -> list[str]:
         """The findings as sentences."""
         return [str(finding) for finding in self.findings]
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each measure: its names, its group, and its value or why it has none."""
+        about = [META_FEATURES[key] for key in self.meta_features.index]
+        names = {
+            part: [getattr(f, part) for f in about] for part in ("name", "standard_name", "group")
+        }
+        frame = pd.DataFrame(names, index=self.meta_features.index.rename("key"))
+        return frame.assign(
+            value=self.meta_features, undefined=pd.Series(self.undefined, dtype=str)
+        )
+
+    def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
+        frame = self.to_frame()[["name", "standard_name", "value"]].rename_axis(None)
+        shown = frame.filter(_HEADLINES, axis=0)
+        shown = shown if len(shown) > 2 else frame.head(len(_HEADLINES))
+        lead = (
+            f"{self.dataset.summary} {count(len(frame), 'measure')}, {len(self.undefined)} of "
+            "them undefined. Here are a few, and .to_frame() has them all."
+        )
+        warnings = [f.message for f in self.findings if f.severity != "info"]
+        return lead, shown.assign(value=shown.value.map("{:.4g}".format)), warnings
+
+    def __repr__(self) -> str:
+        lead, shown, warnings = self._summary()
+        return "\n".join([lead, shown.to_string(header=False), *warnings])
+
+    def _repr_html_(self) -> str:
+        lead, shown, warnings = self._summary()
+        first, *rest = (f"<p>{escape(text)}</p>" for text in [lead, *warnings])
+        return "".join([first, shown.to_html(header=False), *rest])
 
 
 def profile(
@@ -53,6 +90,7 @@ def profile(
     kinds: Mapping[str, str] | None = None,
     leave_out: Collection[str] = (),
     keep: Collection[str] = (),
+    groups: Collection[str] | None = None,
 ) -> Profile:
     """Measure a table: 111 standard meta-features and 18 clustering indices.
 
@@ -64,20 +102,26 @@ def profile(
         column whose kind should not be guessed. Such a column is not set aside automatically.
     leave_out : columns not to use.
     keep : columns to use even if they look like identifiers or copies of the target.
+    groups : measure only these, of ``"general"``, ``"statistical"``, ``"info-theory"``,
+        ``"model-based"``, ``"landmarking"`` and ``"clustering"``.
 
     Raises
     ------
     InputError : if the table or the target cannot be used, with the cause and the way out.
     """
-    return profile_of(prepare(table, target, kinds=kinds, leave_out=leave_out, keep=keep))
+    return profile_of(prepare(table, target, kinds=kinds, leave_out=leave_out, keep=keep), groups)
 
 
-def profile_of(dataset: Dataset) -> Profile:
+def profile_of(dataset: Dataset, groups: Collection[str] | None = None) -> Profile:
     """Measure a user's prepared table. Rows that were pasted twice count once."""
+    groups = GROUPS if groups is None else [groups] if isinstance(groups, str) else groups
+    for group in set(groups) - set(GROUPS):
+        raise InputError(f"There is no group of measures {quote(group)}. {suggest(group, GROUPS)}")
+    keys = {key for key, feature in META_FEATURES.items() if feature.group in groups}
     if len(dataset.class_counts) < 2:  # it was prepared without a target
         raise InputError("Name the column to predict.")
     threads = cpu_count() if dataset.features.size >= _CELLS_WORTH_THREADS else 1
-    return replace(measure(dataset.without_duplicates(), threads=threads), dataset=dataset)
+    return replace(measure(dataset.without_duplicates(), keys, threads=threads), dataset=dataset)
 
 
 def in_group_order() -> list[MetaFeature]:
@@ -87,11 +131,10 @@ def in_group_order() -> list[MetaFeature]:
 
 def measure(dataset: Dataset, keys: Collection[str] | None = None, *, threads: int = 1) -> Profile:
     """Compute the meta-features with these keys, or all, from every row of ``dataset``."""
-    bench = Workbench.of(dataset)
+    started, bench = time.perf_counter(), Workbench.of(dataset)
     values, undefined = measure_bench(bench, keys, threads=threads)
-    return Profile(
-        dataset, values, undefined, dataset.findings + _about_sampling(bench), Trials(bench)
-    )
+    seconds, findings = time.perf_counter() - started, dataset.findings + _about_sampling(bench)
+    return Profile(dataset, values, undefined, findings, Trials(bench), seconds)
 
 
 def measure_bench(

@@ -37,37 +37,37 @@ def _summaries(bench: Workbench) -> dict[str, np.ndarray]:
     return dict(zip(Summary._fields, table.T, strict=True))
 
 
-@in_units("Smallest value")
+@in_units("Smallest value", "Minimum")
 def min_(bench: Workbench) -> np.ndarray:
     """The smallest number in a column."""
     return bench.shared(_summaries)["min"]
 
 
-@in_units("Largest value")
+@in_units("Largest value", "Maximum")
 def max_(bench: Workbench) -> np.ndarray:
     """The largest number in a column."""
     return bench.shared(_summaries)["max"]
 
 
-@in_units("Range", source=_ALI)
+@in_units("Range", "Range", source=_ALI)
 def range_(bench: Workbench) -> np.ndarray:
     """The distance from a column's smallest number to its largest."""
     return np.asarray(max_(bench) - min_(bench))
 
 
-@in_units("Mean")
+@in_units("Mean", "Arithmetic mean")
 def mean(bench: Workbench) -> np.ndarray:
     """The ordinary average of a column."""
     return bench.shared(_summaries)["mean"]
 
 
-@in_units("Median")
+@in_units("Median", "Median")
 def median(bench: Workbench) -> np.ndarray:
     """The middle value of a column."""
     return bench.shared(_summaries)["median"]
 
 
-@in_units("Trimmed mean")
+@in_units("Trimmed mean", "20% trimmed mean")
 def t_mean(bench: Workbench) -> np.ndarray:
     """The average of a column without its highest and lowest fifth."""
     return bench.shared(_summaries)["t_mean"]
@@ -79,68 +79,78 @@ def _without_negatives(bench: Workbench, name: str) -> np.ndarray:
     return bench.shared(_summaries)[name]
 
 
-@in_units("Geometric mean", over="columns with no negative number", source=_ALI)
+@in_units("Geometric mean", "Geometric mean", over="columns with no negative number", source=_ALI)
 def g_mean(bench: Workbench) -> np.ndarray:
     """An average of a column that suits rates of growth."""
     return _without_negatives(bench, "g_mean")
 
 
-@in_units("Harmonic mean", over="columns with no negative number", source=_ALI)
+@in_units("Harmonic mean", "Harmonic mean", over="columns with no negative number", source=_ALI)
 def h_mean(bench: Workbench) -> np.ndarray:
     """An average of a column that leans towards its small values."""
     return _without_negatives(bench, "h_mean")
 
 
-@in_units("Standard deviation")
+@in_units("Standard deviation", "Standard deviation")
 def sd(bench: Workbench) -> np.ndarray:
     """How far a column's numbers typically lie from their average."""
     return np.asarray(np.sqrt(var(bench)))
 
 
-@in_units("Variance", source=_CASTIELLO)
+@in_units("Variance", "Variance", source=_CASTIELLO)
 def var(bench: Workbench) -> np.ndarray:
     """How scattered a column's numbers are: the square of the standard deviation."""
     return bench.shared(_summaries)["var"]
 
 
-@in_units("Width of the middle half", source=_ALI)
+@in_units("Width of the middle half", "Interquartile range (IQR)", source=_ALI)
 def iq_range(bench: Workbench) -> np.ndarray:
     """The range that holds the middle half of a column's numbers."""
     return bench.shared(_summaries)["iq_range"]
 
 
-@in_units("Median deviation", source=_ALI)
+@in_units("Median deviation", "Median absolute deviation (MAD)", source=_ALI)
 def mad(bench: Workbench) -> np.ndarray:
     """How scattered a column's numbers are, in a way that a few extreme ones cannot sway."""
     return bench.shared(_summaries)["mad"]
 
 
-@statistical("Lopsidedness", over="columns")
+@statistical("Lopsidedness", "Skewness", over="columns")
 def skewness(bench: Workbench) -> np.ndarray:
     """Whether a column trails off towards high values (above 0) or low ones (below 0)."""
     return bench.shared(_summaries)["skewness"]
 
 
-@statistical("Heaviness of the tails", over="columns")
+@statistical("Heaviness of the tails", "Excess kurtosis", over="columns")
 def kurtosis(bench: Workbench) -> np.ndarray:
     """How prone a column is to extreme values. A bell curve has 0."""
     return bench.shared(_summaries)["kurtosis"]
 
 
-@statistical("Repetition of values", over="columns", source="Salama, Hassanien and Revett (2013)")
+@statistical(
+    "Repetition of values", "Sparsity", over="columns", source="Salama, Hassanien and Revett (2013)"
+)
 def sparsity(bench: Workbench) -> np.ndarray:
     """How often a column repeats its values, from 0 (all differ) to 1 (all alike)."""
     counts = [column.counts for column in bench.columns]
     return np.array([(c.mean() - 1) / (c.sum() - 1) if c.sum() > 1 else np.nan for c in counts])
 
 
-@statistical("Columns with outliers", source="Kopf and Iglezakis (2002)")
+@statistical(
+    "Columns with outliers",
+    "Number of attributes with outliers",
+    source="Kopf and Iglezakis (2002)",
+)
 def nr_outliers(bench: Workbench) -> int:
     """How many columns have a value far outside their usual range."""
     return int(bench.shared(_summaries)["has_outlier"].sum())
 
 
-@statistical("Bell-shaped columns", source="Kopf, Taylor and Keller (2000)")
+@statistical(
+    "Bell-shaped columns",
+    "Number of normally distributed attributes",
+    source="Kopf, Taylor and Keller (2000)",
+)
 def nr_norm(bench: Workbench) -> int:
     """How many columns look like a bell curve, by the Shapiro-Wilk test."""
     rows = bench.rows[sample(len(bench.rows), _SHAPIRO_ROWS)]
@@ -167,32 +177,45 @@ def _pairs(square: np.ndarray) -> np.ndarray:
     return np.asarray(np.abs(square[np.triu_indices(len(square), 1)]))
 
 
-@statistical("Correlation between columns", over="pairs of columns", source=_CASTIELLO)
+@statistical(
+    "Correlation between columns",
+    "Absolute Pearson correlation",
+    over="pairs of columns",
+    source=_CASTIELLO,
+)
 def cor(bench: Workbench) -> np.ndarray:
     """How closely two columns move together, from 0 (unrelated) to 1 (in lockstep)."""
     X = bench.shared(paired_matrix)
     return _pairs(np.atleast_2d(np.corrcoef(X, rowvar=False)))
 
 
-@statistical("Share of correlated pairs", source="Salama, Hassanien and Revett (2013)")
+@statistical(
+    "Share of correlated pairs",
+    "Proportion of highly correlated attributes",
+    source="Salama, Hassanien and Revett (2013)",
+)
 def nr_cor_attr(bench: Workbench) -> float:
     """The share of pairs of columns that move together, with a correlation of 0.5 or more."""
     return float((bench.shared(cor) >= 0.5 - 1e-9).mean())
 
 
-@in_units("Covariance", over="pairs of columns", source=_CASTIELLO)
+@in_units("Covariance", "Absolute covariance", over="pairs of columns", source=_CASTIELLO)
 def cov(bench: Workbench) -> np.ndarray:
     """How much two columns move together, in their own units."""
     return _pairs(bench.shared(_covariances))
 
 
-@in_units("Scatter along a main direction", over="directions", source=_ALI)
+@in_units(
+    "Scatter along a main direction", "Covariance eigenvalues (PCA)", over="directions", source=_ALI
+)
 def eigenvalues(bench: Workbench) -> np.ndarray:
     """How far the rows spread along one of the table's independent directions."""
     return np.linalg.eigvalsh(bench.shared(_covariances))
 
 
-@statistical("Gap between the largest and smallest class", source=_ALI)
+@statistical(
+    "Gap between the largest and smallest class", "Centre of gravity distance", source=_ALI
+)
 def gravity(bench: Workbench) -> float:
     """How far the typical row of the commonest class is from that of the rarest."""
     X, rarest = bench.shared(matrix), 1 + np.argmin(bench.class_sizes[1:])
@@ -200,7 +223,10 @@ def gravity(bench: Workbench) -> float:
 
 
 @statistical(
-    "Straight-line link to the class", over="separating directions", source="Kalousis (2002)"
+    "Straight-line link to the class",
+    "Canonical correlation",
+    over="separating directions",
+    source="Kalousis (2002)",
 )
 def can_cor(bench: Workbench) -> np.ndarray:
     """How well a weighted sum of the columns follows the classes, from 0 to 1."""
@@ -210,19 +236,21 @@ def can_cor(bench: Workbench) -> np.ndarray:
     return fit.canonical_correlations
 
 
-@statistical("Separating directions", source="Lindner and Studer (1999)")
+@statistical(
+    "Separating directions", "Number of discriminant functions", source="Lindner and Studer (1999)"
+)
 def nr_disc(bench: Workbench) -> int:
     """How many independent weighted sums of the columns can be used to tell the classes apart."""
     return len(bench.shared(can_cor))
 
 
-@statistical("Variation within classes (Wilks)", source="Lindner and Studer (1999)")
+@statistical("Variation within classes", "Wilks' lambda", source="Lindner and Studer (1999)")
 def w_lambda(bench: Workbench) -> float:
     """The share of variation that the classes leave unexplained. Near 0, they differ clearly."""
     return float(np.prod(1 - bench.shared(can_cor) ** 2))
 
 
-@statistical("Variation between classes (Pillai)", source="Pillai (1955)")
+@statistical("Variation between classes", "Pillai's trace", source="Pillai (1955)")
 def p_trace(bench: Workbench) -> float:
     """How much of the variation the classes explain, added up over the separating directions."""
     return float((bench.shared(can_cor) ** 2).sum())
@@ -236,20 +264,20 @@ def _signal_to_noise(bench: Workbench) -> np.ndarray:
 
 
 @statistical(
-    "Class signal against noise (Lawley-Hotelling)", source="Lawley (1938); Hotelling (1951)"
+    "Class signal against noise", "Lawley-Hotelling trace", source="Lawley (1938); Hotelling (1951)"
 )
 def lh_trace(bench: Workbench) -> float:
     """The variation between classes against that within them, added up over all directions."""
     return float(_signal_to_noise(bench).sum())
 
 
-@statistical("Strongest class signal (Roy)", source="Roy (1953)")
+@statistical("Strongest class signal", "Roy's largest root", source="Roy (1953)")
 def roy_root(bench: Workbench) -> float:
     """The variation between classes against that within them, in the best direction."""
     return float(_signal_to_noise(bench).max())
 
 
-@statistical("Unequal scatter of the classes")
+@statistical("Unequal scatter of the classes", "Homogeneity of covariances (Box's M)")
 def sd_ratio(bench: Workbench) -> float:
     """Whether the classes are scattered alike (1) or each in its own way (higher)."""
     fit = bench.shared(linear_fit)

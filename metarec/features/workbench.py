@@ -30,6 +30,7 @@ class Workbench:
 
     Attributes
     ----------
+    dataset : the prepared table, if it was laid out from one.
     columns, encoded : the columns as given, and as numbers. Both cover every row.
     class_sizes : rows in each class, commonest first.
     rows, y, folds : the sample for the costly measures, grouped by class; its classes and folds.
@@ -46,6 +47,7 @@ class Workbench:
         folds: np.ndarray | None = None,
         standardise: bool = True,
     ) -> None:
+        self.dataset: Dataset | None = None
         self.columns, self.encoded = columns, encode(columns)
         self.classes, self.class_sizes = classes, np.bincount(classes)
         self.rows = stratified_sample(rows, self.class_sizes, MAX_ROWS)
@@ -60,7 +62,9 @@ class Workbench:
     @classmethod
     def of(cls, dataset: Dataset) -> "Workbench":
         """Lay out a prepared table."""
-        return cls(*canonical(dataset))
+        bench = cls(*canonical(dataset))
+        bench.dataset = dataset
+        return bench
 
     def shared(self, compute: Callable[["Workbench"], Result]) -> Result:
         """Return ``compute(self)``, which is worked out only once, whichever thread asks."""

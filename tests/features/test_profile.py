@@ -13,6 +13,7 @@ import metarec
 from metarec import META_FEATURES
 from metarec.features import workbench
 from metarec.features.profile import measure
+from metarec.features.registry import search_measures
 from metarec.tables.preparing import prepare
 
 UNIT_FREE = [key for key, feature in META_FEATURES.items() if feature.unit_free]
@@ -152,3 +153,29 @@ def test_threads_and_subsets_give_the_same_values(make_loans):
 
     assert_series_equal(pd.concat(alone), pd.concat(together))
     assert measure(datasets[0], ["one_nn.mean"]).meta_features.item() == alone[0]["one_nn.mean"]
+
+
+def test_a_profile_of_some_groups(loans):
+    whole = metarec.profile(loans, "outcome").to_frame()
+
+    some = metarec.profile(loans, "outcome", groups=["general", "landmarking"]).meta_features
+
+    assert some.to_dict() == whole.value[whole.group.isin(["general", "landmarking"])].to_dict()
+    with pytest.raises(metarec.InputError, match="Did you mean “clustering”"):
+        metarec.profile(loans, "outcome", groups="clusters")
+
+
+def test_a_profile_shows_as_a_short_summary(loans):
+    profile = metarec.profile(loans.rename(columns={"outcome": "<b>"}), "<b>")
+
+    assert "Class entropy" in repr(profile)
+    assert len(repr(profile)) < 1000
+    assert "&lt;b&gt;" in profile._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("query", "key"),
+    [("entropy", "class_ent"), ("Class balance", "nre"), ("number of rows", "nr_inst")],
+)
+def test_a_measure_is_found_by_its_usual_name(query, key):
+    assert key in [feature.key for feature in search_measures(query)]
