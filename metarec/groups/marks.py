@@ -29,7 +29,7 @@ def marks(dataset: Dataset, members: np.ndarray) -> list[str]:
         )
         for name in gaps.abs().nlargest(_MOST_MARKS).index
     ]
-    for name, column in features.select_dtypes("str").items():
+    for name, column in features.select_dtypes(exclude="number").items():
         found.append((_words if name in dataset.texts else _category)(column, members))
     return [text for gap, text in sorted(found, reverse=True)[:_MOST_MARKS] if gap >= _CLEAR]
 

@@ -3,9 +3,13 @@
 import datetime as dt
 import re
 import unicodedata
+from operator import methodcaller
 
 import numpy as np
 import pandas as pd
+
+from metarec.portable import Step
+from metarec.tables.steps import on_text, pipe
 
 # Never a category's name.
 _GAPS = frozenset(
@@ -70,14 +74,15 @@ def spread(values: pd.Series, codes: np.ndarray, column: pd.Series) -> pd.Series
     return pd.Series(values.array.take(codes), index=column.index, name=column.name)
 
 
-def gaps_among_numbers(texts: pd.Series) -> pd.Series:
-    """Mark the spellings that mean 'no value' if the column holds numbers or dates."""
-    return texts.str.lower().isin(_GAPS | _LIKELY_GAPS | _GAPS_AMONG_NUMBERS | {""})
+def _among(spellings: frozenset[str]) -> Step:
+    return pipe(on_text("lower"), methodcaller("isin", ["", *sorted(spellings)]))
 
 
-def may_be_gaps(texts: pd.Series) -> pd.Series:
-    """Mark the spellings that mean 'no value' unless they are known to be a category."""
-    return texts.str.lower().isin(_GAPS | _LIKELY_GAPS)
+gaps_among_numbers = _among(_GAPS | _LIKELY_GAPS | _GAPS_AMONG_NUMBERS)
+"""Mark the spellings that mean 'no value' if the column holds numbers or dates."""
+
+may_be_gaps = _among(_GAPS | _LIKELY_GAPS)
+"""Mark the spellings that mean 'no value' unless they are known to be a category."""
 
 
 def gaps_among_words(texts: pd.Series) -> pd.Series:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from metarec.errors import InputError
-from metarec.tables.dates import date_parts
+from metarec.tables.cleaner import Cleaner
 from metarec.tables.findings import Finding
 from metarec.tables.kinds import Kind
 from metarec.tables.repeats import row_keys
@@ -17,20 +17,21 @@ from metarec.wording import count, quote
 MAX_CATEGORIES = 32
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Dataset:
     """The rows that have a label, and the columns that can be used.
 
     Attributes
     ----------
-    features : numbers as ``float64`` and categories and free text as ``str``. Dates are split
-        into numbers.
+    features : numbers as ``float64``, categories as ``str`` and free text as ``object``. Dates and
+        lists are split into numbers.
     labels : each row's class, as text, named after the target.
     columns : the kind of each of the table's columns, apart from the target.
     findings : what is worth knowing about the table.
     duplicates : marks the rows that repeat an earlier one too often to be chance.
     source : all the columns but the target as they were read, whether used or not.
-    day_first : the order of day and month in the file, if it showed one.
+    cleaner : makes these features from the table, or from any later one.
+    given_labels : each label as the table held it, such as the number 1 for ``"1"``.
     text_as : how classifiers are given free text.
     """
 
@@ -40,13 +41,23 @@ class Dataset:
     findings: tuple[Finding, ...]
     duplicates: np.ndarray
     source: pd.DataFrame
-    day_first: bool | None
+    cleaner: Cleaner
+    given_labels: pd.Series
     text_as: str
+
+    def __repr__(self) -> str:
+        return f"<Dataset: {self.summary}>"
 
     @property
     def texts(self) -> dict[str, str]:
         """The columns of free text, each with the way in which classifiers are given it."""
         return {name: self.text_as for name, kind in self.columns.items() if kind == "text"}
+
+    @property
+    def day_first(self) -> bool | None:
+        """The order of day and month, until `Cleaner.export` has replaced this in training."""
+        orders = (getattr(known, "day_first", None) for known in self.cleaner.formats_.values())
+        return next((order for order in orders if order is not None), None)
 
     @property
     def target(self) -> str:
@@ -72,6 +83,11 @@ class Dataset:
         """Each row's class as a number from 0, in the order of the sorted labels."""
         return pd.factorize(self.labels, sort=True)[0]
 
+    @property
+    def class_labels(self) -> np.ndarray:
+        """The labels that the numbers in `y` stand for, in the type that the table gave them."""
+        return np.asarray(self.given_labels[self.class_counts.index.sort_values()])
+
     @cached_property
     def digest(self) -> str:
         """A short text that changes if any value, its place or any class changes."""
@@ -91,15 +107,8 @@ class Dataset:
 
     @property
     def feature_names(self) -> dict[str, list[str]]:
-        """The features that come from each column: none, itself, or the parts of a date."""
-        return {
-            name: [
-                part
-                for part in (date_parts(name) if kind == "date" else [name])
-                if part in self.features
-            ]
-            for name, kind in self.columns.items()
-        }
+        """The features that come from each column: none, itself, or a date's or list's parts."""
+        return {name: self.cleaner.features_.get(name, []) for name in self.columns}
 
     def lean(self) -> "Dataset":
         """Return only what a fit needs, to send to another process."""
@@ -112,7 +121,10 @@ class Dataset:
             raise InputError(
                 f"Apart from {quote(name)} there is no column to predict from. Add some."
             )
-        return replace(self, features=features, columns={**self.columns, name: "set_aside"})
+        columns: dict[str, Kind] = {**self.columns, name: "set_aside"}
+        return replace(
+            self, features=features, columns=columns, cleaner=self.cleaner.only(features)
+        )
 
     def without_duplicates(self) -> "Dataset":
         """Return the rows from which a score can honestly be taken."""

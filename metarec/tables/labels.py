@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from metarec.errors import InputError
-from metarec.tables.cells import as_text
+from metarec.tables.cells import as_text, cell_text
 from metarec.tables.findings import Finding
 from metarec.tables.kinds import kind_of
 from metarec.tables.limits import MAX_CLASSES, MIN_ROWS
@@ -28,7 +28,10 @@ def read_labels(
     ``declared`` the column categorical, its spellings are all kept apart.
     """
     name, labels = str(column.name), as_text(column).dropna()
-    merged, findings = ({}, []) if declared else variants(labels.value_counts(), name)
+    sizes = labels.value_counts()
+    merged, findings = variants(sizes.index, sizes.to_numpy(), name)
+    if declared:
+        merged, findings = {}, []
     labels = labels.replace({**written, **merged})
     _refuse_unusable(labels, column)
 
@@ -39,8 +42,8 @@ def read_labels(
         note(
             "missing_labels",
             f"Left out: {count(unlabelled, 'row')} with no value in {quote(name)}.",
-            "Fill in any that you know. If a word such as None is really a class, make the "
-            "column categorical.",
+            "Fill in any that you know. If a word such as None is really a class, declare the "
+            "column as categorical.",
         )
     sizes = labels.value_counts()
     if len(small := sizes[sizes < FOLDS]):
@@ -54,10 +57,20 @@ def read_labels(
             "imbalance",
             f"The classes are very uneven: {quote(sizes.index[0])} has {sizes.iloc[0]:,} rows "
             f"and {quote(sizes.index[-1])} has {sizes.iloc[-1]:,}.",
-            "A high accuracy can hide that the rare class is missed, so look at balanced "
-            "accuracy too.",
+            "Plain accuracy would look high even if the rare class were always missed.",
         )
     return labels, findings
+
+
+def as_given(labels: pd.Series, column: pd.Series) -> pd.Series:
+    """Return each class's label as the ``column`` holds it, if that is a number or a truth value.
+
+    The result is indexed by the labels as text.
+    """
+    firsts = labels.drop_duplicates()
+    given = pd.Series(column.iloc[firsts.index].tolist(), firsts.to_numpy())
+    is_typed = given.dtype.kind in "biuf" and list(map(cell_text, given)) == list(given.index)
+    return given if is_typed else pd.Series(given.index, given.index, dtype=object)
 
 
 def _refuse_unusable(labels: pd.Series, column: pd.Series) -> None:
@@ -77,7 +90,7 @@ def _refuse_unusable(labels: pd.Series, column: pd.Series) -> None:
         raise InputError(
             f"{found}, so it looks like a measurement or an ID number, not a set of classes. "
             f"{_CHOOSE} Or group its values into ranges, such as low/high. If the numbers do name "
-            "classes, make the column categorical."
+            "classes, declare the column as categorical."
         )
     if classes > rows / 2:
         raise InputError(

@@ -1,5 +1,6 @@
 """The names of columns: making them unique, and finding the one that a user means."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -44,3 +45,8 @@ def find_column(name: object, columns: Iterable[str]) -> str:
     if wanted not in names:
         raise InputError(f"The table has no column {quote(wanted)}. {suggest(wanted, names)}")
     return wanted
+
+
+def name_words(name: str) -> list[str]:
+    """Split a heading such as ``customerID`` or ``zip_code`` into its words."""
+    return re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|#", name) or [name]

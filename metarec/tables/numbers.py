@@ -1,81 +1,160 @@
-"""Numbers as people write them: decimal commas, thousands separators, currencies, per cent.
+"""Numbers as people write them: decimal commas, thousands separators, currencies, lengths of time.
 
 A column is read in one format throughout. Merely dropping commas would make 1.234,5 into 1.2345.
 """
 
 import re
 from dataclasses import dataclass
+from functools import cache
+from operator import methodcaller
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from metarec.portable import Step
+from metarec.tables.steps import formula, on_text, pipe, sub
+
 _CURRENCY = r"(?:[$€£¥₹₩₽₺]|R\$|US\$|EUR|USD|GBP|CHF|kr\.?|zł|Kč)"
-_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # as typed in Japan and China
 _SPACES = " \u00a0\u202f\u2009"
+_BELOW_OR_ABOVE = "^(?:[<>]=?|[≤≥]) ?"
+_OR_MORE = r"([0-9%]) ?\+$"
+BOUND = rf"{_BELOW_OR_ABOVE}|[0-9%] ?\+$"
+"""A limit in place of a value: ``<0.5`` or ``45+``."""
+GROUP_MARK = {".": ",", ",": "."}
+
+NARROWED = on_text("translate", {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)})
+"""Make the wide digits and marks of Japanese and Chinese keyboards into the usual ones."""
 
 
 def _pattern(decimal: str) -> str:
-    point, group = re.escape(decimal), "," if decimal == "." else r"\."
+    point, group = re.escape(decimal), re.escape(GROUP_MARK[decimal])
     whole = (
         rf"\d+|[1-9]\d{{0,2}}(?:(?:{group}\d{{3}})+|(?:[{_SPACES}'’]\d{{3}})+)"
         r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # lakhs and crores
     )
+    if decimal == ",":
+        whole = whole.rpartition("|")[0]
     return rf"[+-]?(?:(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:[eE][+-]?\d+)?|(?i:inf|infinity))"
 
 
-_PATTERNS = {decimal: _pattern(decimal).replace(r"\d", "[0-9]") for decimal in ".,"}
+_FITS = {d: on_text("fullmatch", _pattern(d).replace(r"\d", "[0-9]")) for d in ".,"}
+
+
+def without_ornaments(unit: str) -> Step:
+    """Leave only a number's sign, digits and marks."""
+    return pipe(
+        on_text("removesuffix", unit) if unit else pipe(),
+        sub(f"^'|{_BELOW_OR_ABOVE}", ""),  # an apostrophe keeps a spreadsheet's number as text
+        sub(_OR_MORE, r"\1"),
+        sub("[−–]", "-"),
+        sub("∞", "inf"),
+        sub(r"^\((.*)\)$", r"-\1"),  # accountants' negatives
+        sub(rf"^([+-]?){_CURRENCY}[{_SPACES}]*", r"\1"),
+        sub(rf"[{_SPACES}]*(?:{_CURRENCY}|%)$", ""),
+        sub(r"^([0-9.,]+)-$", r"-\1"),
+    )
+
+
+@cache
+def to_number(decimal: str) -> Step:
+    """Read the bare spellings that fit the decimal mark. The others are missing."""
+    return pipe(
+        methodcaller("where", _FITS[decimal]),
+        sub(f"[{GROUP_MARK[decimal]}{_SPACES}'’]", ""),
+        on_text("replace", ",", "."),
+        methodcaller("astype", "float64[pyarrow]"),
+        methodcaller("astype", float),
+    )
+
+
+IS_PERCENT = on_text("contains", r"%[)+]?$")
+
+_CLOCK = (
+    r"(?i)^(?:(-?[0-9]+) days?,? \+?)?(-?)([0-9]+):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?"
+    r" ?([ap]m)?$"
+)
+_SPAN_UNITS = {
+    "d(?:ays?)?": 86_400,
+    "h(?:(?:ou)?rs?)?": 3_600,
+    "m(?:in(?:ute)?s?)?": 60,
+    "s(?:ec(?:ond)?s?)?": 1,
+}
+_SPAN = "(?i)^{}$".format(
+    "".join(rf"(?:([0-9]+(?:[.,][0-9]{{1,2}})?) ?{unit}\.?,? ?)?" for unit in _SPAN_UNITS)
+)
+_CLOCK_SECONDS = pipe(
+    sub(r"(?i)^12((?::[0-9.]+)+ ?[ap]m)$", r"0\1"),
+    on_text("lower"),
+    on_text("extract", _CLOCK),
+    methodcaller("set_axis", ["days", "sign", "hour", "minute", "second", "half"], axis="columns"),
+    methodcaller("replace", {"sign": {"-": "-1", "": "1"}, "half": {"am": "0", "pm": "12"}}),
+    methodcaller("fillna", dict.fromkeys(["days", "second", "half"], "0")),
+    methodcaller("astype", float),
+    methodcaller(
+        "eval",
+        "86400 * days + sign * (3600 * (hour + half) + 60 * minute + second)",
+        engine="python",
+    ),
+)
+_SPAN_SECONDS = pipe(
+    sub("([0-9]),([0-9])", r"\1.\2"),
+    sub("(?i)^([0-9]+ ?h ?[0-5][0-9])$", r"\1m"),
+    on_text("extract", _SPAN),
+    methodcaller("astype", float),
+    methodcaller("mul", list(_SPAN_UNITS.values())),
+    methodcaller("sum", axis=1, min_count=1),
+)
+TO_SECONDS = formula("clock.fillna(span)", clock=_CLOCK_SECONDS, span=_SPAN_SECONDS)
+"""Read ``9:30 PM``, ``36:15:00`` and ``2 h 38 min``. Other spellings are missing."""
 
 
 @dataclass(frozen=True)
 class NumberTexts:
-    """A column's spellings without their ornaments, and which of them fit each decimal mark."""
+    """A column's spellings without their ornaments, and which of them fit each decimal mark.
+
+    ``seconds`` is the length of the column's unit, if it holds times: a clock is read in hours,
+    and ``2h 38m`` in minutes. ``times`` are the values of such cells.
+    """
 
     bare: pd.Series
     percent: pd.Series
     fits: dict[str, pd.Series]
+    unit: str
+    seconds: int | None
+    times: pd.Series | None
 
     @classmethod
-    def of(cls, texts: pd.Series) -> "NumberTexts":
-        """Examine trimmed spellings."""
-        percent = texts.str.endswith("%")
-        bare = texts
+    def of(cls, texts: pd.Series, unit: str = "", seconds: int | None = None) -> "NumberTexts":
+        """Examine trimmed spellings, whose unit may be known already."""
+        bare, times = texts, None
         if not texts.str.fullmatch(r"-?[0-9.,]*(?:e[+-]?[0-9]+)?").all():
-            bare = bare if bare.str.isascii().all() else bare.str.translate(_NARROW)
-            bare = _clock_as_hours(_without_unit(_duration_as_minutes(bare)))
-            for pattern, replacement in (
-                ("^'", ""),  # a spreadsheet's mark for a number kept as text
-                ("[−–]", "-"),
-                ("∞", "inf"),
-                (r"^\((.*)\)$", r"-\1"),  # accountants' negatives
-                (rf"^([+-]?){_CURRENCY}[{_SPACES}]*", r"\1"),
-                (rf"[{_SPACES}]*(?:{_CURRENCY}|%)$", ""),
-                (r"^([0-9.,]+)-$", r"-\1"),
-            ):
-                bare = bare.str.replace(pattern, replacement, regex=True)
-        return cls(bare, percent, {d: bare.str.fullmatch(p) for d, p in _PATTERNS.items()})
+            texts = texts if texts.str.isascii().all() else NARROWED(texts)
+            if not seconds and not unit:
+                unit = _only_unit(texts)
+                seconds = None if unit else _time_unit(texts)
+            if seconds:
+                times = (TO_SECONDS(texts) / seconds).round(6)
+            bare = without_ornaments(unit)(texts)
+        is_time = False if times is None else times.notna()
+        fits = {decimal: fit(bare) | is_time for decimal, fit in _FITS.items()}
+        return cls(bare, IS_PERCENT(texts), fits, unit, seconds, times)
 
     def proven_decimal(self) -> str | None:
         """Return the decimal mark that reads more of the spellings, if one does."""
         points, commas = (int(self.fits[decimal].sum()) for decimal in ".,")
         return None if points == commas else "." if points > commas else ","
 
-    def ambiguous_example(self) -> str | None:
-        """Return a spelling such as 1,234 if nothing in the column says how to read it."""
-        if self.proven_decimal():
-            return None
-        marked = self.bare[self.fits["."] & self.bare.str.contains("[.,]")]
-        return str(marked.iloc[0]) if len(marked) else None
+    def with_mark(self, mark: str) -> pd.Series:
+        """Return the numbers that have this mark, and can be read with either meaning of it."""
+        either = _FITS["."](self.bare) & _FITS[","](self.bare)
+        return self.bare[either & self.bare.str.contains(mark, regex=False)]
 
     def values(self, decimal: str) -> pd.Series:
-        """Read the spellings that fit the decimal mark. The others are missing."""
-        group = "," if decimal == "." else "."
-        digits = self.bare.where(self.fits[decimal])
-        digits = digits.str.replace(f"[{group}{_SPACES}'’]", "", regex=True)
-        numbers = digits.str.replace(",", ".", regex=False).astype("float64[pyarrow]")
-        plain = numbers.to_numpy(dtype=float, na_value=np.nan)
-        return pd.Series(np.where(self.percent, plain / 100, plain), index=self.bare.index)
+        """Read the spellings that fit the decimal mark, whatever their per cent signs."""
+        numbers = to_number(decimal)(self.bare)
+        return numbers if self.times is None else self.times.fillna(numbers)
 
 
 @dataclass(frozen=True)
@@ -106,49 +185,27 @@ class PlainNumbers:
         return cls(values, has_point=False) if whole else None
 
 
-def _without_unit(texts: pd.Series) -> pd.Series:
-    """Drop a unit, as in '350 km', if it is the only one. Miles beside kilometres stay words."""
-    unit = re.search(
+def _only_unit(texts: pd.Series) -> str:
+    """Return a unit, as in '350 km', if it is the only one. Miles beside kilometres stay words."""
+    found = re.search(
         r"[0-9]((?: [^\W\d]|\s?[°µ]|[a-z]{2})[^\s\d.,]{0,9}| ?[gms])$", texts.iloc[len(texts) // 2]
     )
-    if (
-        unit
-        and unit[1] not in ("st", "nd", "rd", "th")
-        and texts.str.endswith(unit[1]).mean() >= 0.9
-    ):
-        return texts.str.removesuffix(unit[1])
-    return texts
+    if not found or found[1] in ("st", "nd", "rd", "th") or _time_unit(texts, mixed=True):
+        return ""
+    return found[1] if texts.str.endswith(found[1]).mean() >= 0.9 else ""
 
 
-def _clock_as_hours(texts: pd.Series) -> pd.Series:
-    """Make 9:30 PM into 21.5, since every time of day would otherwise be a category."""
-    pattern = r"(?i)^([0-9]{1,2}):([0-5][0-9])(?::([0-5][0-9]))? ?([ap]m)?$"
-    if not re.match(pattern, texts.iloc[len(texts) // 2]):
-        return texts
-    hour, minute, second, half = (part for _, part in texts.str.extract(pattern).items())
-    hours = hour.astype(float).where(
-        half.isna(), hour.astype(float) % 12 + 12 * (half.str.lower() == "pm")
-    )
-    hours += minute.astype(float) / 60 + second.astype(float).fillna(0) / 3600
-    return _respelled(texts, hours)
-
-
-def _duration_as_minutes(texts: pd.Series) -> pd.Series:
-    """Make 2h 38m into 158. In minutes, 45m is 45 with or without hours in the other rows."""
-    if not texts.str.match(r"[0-9.,]+h").any():
-        return texts
-    pattern = r"^(?:([0-9]+(?:[.,][0-9]{1,2})?)h)? ?(?:([0-9]+)m(?:in)?)?$"
-    parts = texts.str.replace(",", ".").str.extract(pattern).astype(float)
-    return _respelled(texts, (parts * [60, 1]).sum(axis=1, min_count=1))
-
-
-def _respelled(texts: pd.Series, values: pd.Series) -> pd.Series:
-    """Write the known values without a decimal mark, which would pass for the file's own."""
-    return texts.mask(values.notna(), (values * 1e6).map("{:.0f}e-6".format))
+def _time_unit(texts: pd.Series, *, mixed: bool = False) -> int | None:
+    """Tell a clock, and lengths of time: those in hours, or those that are ``mixed`` of units."""
+    if re.match(_CLOCK, texts.iloc[len(texts) // 2]):
+        return 3_600
+    start = r"(?i)[0-9.,]+ ?[dhms][a-z.,]* ?[0-9]" if mixed else r"(?i)[0-9.,]+ ?(?:h|min|m [0-9])"
+    candidates = texts[texts.str.match(start)]
+    return 60 if candidates.str.match(_SPAN).any() else None
 
 
 def are_codes(texts: pd.Series) -> bool:
     """Tell whether these are digits that only look like numbers: 01234, or a 17-digit key."""
     if not texts.str.fullmatch("[0-9]+").all():
         return False
-    return bool(texts.str.fullmatch("0[0-9]{2,}|[0-9]{17,}").any())
+    return bool(texts.str.fullmatch("0[0-9]{2,}|9[0-9]{15}|[0-9]{17,}").any())

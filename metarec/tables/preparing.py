@@ -2,109 +2,151 @@
 
 import re
 from collections.abc import Collection, Mapping
-from functools import reduce
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from metarec.errors import InputError
-from metarec.tables.dataset import MAX_CATEGORIES, Dataset
-from metarec.tables.dates import date_parts
+from metarec.tables.categories import Category
+from metarec.tables.cleaner import Cleaner, without_infinities
+from metarec.tables.dataset import Dataset
+from metarec.tables.dates import Date
 from metarec.tables.findings import Finding
-from metarec.tables.kinds import Kind, checked_kinds, kind_of, settle
-from metarec.tables.labels import read_labels
-from metarec.tables.limits import MIN_ROWS, check_shape
+from metarec.tables.inference import Typed
+from metarec.tables.kinds import Kind, checked_kinds
+from metarec.tables.labels import as_given, read_labels
+from metarec.tables.limits import MIN_ROWS
 from metarec.tables.names import find_column, unique_names
 from metarec.tables.repeats import duplicate_mask, row_keys
 from metarec.tables.screening import screen
+from metarec.tables.table import as_reading, infer_types
 from metarec.wording import count, quote, quote_all, suggest
 
 TEXT_AS = {"tfidf": "Weighted words (tf-idf)", "chains": "Related nouns (lexical chains)"}
 _WORD = re.compile(r"[^\W_]")
-_LARGEST_NUMBER = 1e37  # trees work in single precision
 
 
 def prepare(
-    table: pd.DataFrame,
-    target: str | None,
+    table: Any,
+    target: str | int | None,
     *,
     kinds: Mapping[str, str] | None = None,
     leave_out: Collection[str] = (),
     keep: Collection[str] = (),
     text_as: str = "tfidf",
+    decimal: str | None = None,
+    day_first: bool | None = None,
 ) -> Dataset:
     """Make a table ready for learning, or refuse it. `metarec.profile` explains the options.
 
-    Without a target, every row is kept, and all are in one class.
+    The table is a pandas or polars DataFrame, an array, a file's path or a `Reading`. ``decimal``
+    and ``day_first`` are those of `read_table`. Without a target, every row is kept, and all are
+    in one class.
     """
-    if not isinstance(table, pd.DataFrame):
-        raise InputError("The table must be a pandas DataFrame. Open a file with read_table.")
     if text_as not in TEXT_AS:
         raise InputError(f"Text cannot be given as {quote(text_as)}. {suggest(text_as, TEXT_AS)}")
-    check_shape(*table.shape)
-    names, _ = unique_names(table.columns)
-    target = None if target is None else find_column(target, names)
+    reading = as_reading(table)
+    names, _ = unique_names(reading.cells.columns)
+    target = None if target is None else _find_target(target, names)
     chosen = checked_kinds(kinds, names)
     aside = _named(leave_out, names) | {name for name in chosen if chosen[name] == "set_aside"}
-    read = settle(table, chosen)
-    labels, about_labels = pd.Series("", read.table.index, name=""), list[Finding]()
+    read = infer_types(reading, chosen, decimal=decimal, day_first=day_first)
+
+    labels, about_labels = pd.Series("", read.values.index, name=""), list[Finding]()
+    given = labels
     if target is not None:
         labels, about_labels = read_labels(
-            read.table[target], read.written.get(target, {}), declared=target in chosen
+            read.values[target], read.written.get(target, {}), declared=target in chosen
         )
+        from_file = reading.format != "DataFrame"
+        given = (
+            pd.Series("", read.values.index)
+            if from_file
+            else reading.cells.iloc[:, names.index(target)]
+        )
+    kept = _named(keep, names) | set(chosen)
+    read = replace(read, findings=list(dict.fromkeys(read.findings + about_labels)))
+    return _screened(read, labels, as_given(labels, given), target, aside - {target}, kept, text_as)
 
-    settled = plain_text(read.table.loc[labels.index])
-    columns = settled.drop(columns=[] if target is None else target)
-    originals = ~pd.Series(row_keys(settled)).duplicated().to_numpy()
-    candidates, about_infinities = without_infinities(columns.drop(columns=list(aside - {target})))
-    texts = [name for name in read.texts if name in candidates and _has_words(candidates[name])]
+
+def _screened(
+    read: Typed,
+    labels: pd.Series,
+    given_labels: pd.Series,
+    target: str | None,
+    aside: set[str],
+    keep: set[str],
+    text_as: str,
+) -> Dataset:
+    """Fit the cleaner on the labelled rows, with the columns that can be honest features."""
+    values = read.values if len(labels) == len(read.values) else read.values.loc[labels.index]
+    values = values.astype(dict.fromkeys(values.select_dtypes("category"), "str"))
+    columns = values.drop(columns=[] if target is None else target)
+    candidates, about_infinities = without_infinities(columns.drop(columns=list(aside)))
+    formats = {name: read.formats[name] for name in columns}
+    for name in candidates:
+        if formats[name].kind == "text" and not _has_words(candidates[name]):
+            formats[name] = Category()
+    texts = [name for name in candidates if formats[name].kind == "text"]
+    lists = [name for name in candidates if formats[name].kind == "list"]
     classes = pd.factorize(labels, sort=True)[0]
+    originals = ~pd.Series(row_keys(values)).duplicated().to_numpy()
     useless, about_columns = screen(
-        candidates.drop(columns=texts), classes, originals, _named(keep, names) | set(chosen)
+        candidates.drop(columns=texts + lists), classes, originals, keep
     )
-    findings = [f for f in read.findings if not f.columns or set(f.columns) - aside - useless]
-    findings += about_labels + about_columns + about_infinities
 
-    features = split_dates(candidates.drop(columns=list(useless)))
-    features = features.fillna(dict.fromkeys(texts, "")) if texts else features
+    cleaner = Cleaner()
+    features, about_values = cleaner.learn(candidates.drop(columns=list(useless)), formats)
     features = features.loc[:, [_varies(column) for _, column in features.items()]]
     if features.shape[1] == 0:
-        raise InputError(
-            "There is no usable column"
-            + (". " if target is None else f" to predict {quote(target)} from. ")
-            + "".join(f"{finding.message} " for finding in about_columns)
-            + "Add columns that describe each row, or check the separator and the header row."
-        )
+        raise _no_column(target, about_columns, all_left_out=bool(aside) and candidates.empty)
     duplicates = duplicate_mask(features, classes)
     if (~duplicates).sum() < MIN_ROWS:
         duplicates[:] = False
+
+    kinds: dict[str, Kind] = {name: known.kind for name, known in formats.items()}
+    kinds.update(dict.fromkeys(aside | useless, "set_aside"))
+    findings = [
+        finding
+        for finding in read.findings
+        if not finding.columns or set(finding.columns) - aside - useless
+        if finding.columns != (target,) or finding.kind not in ("codes", "limits")
+    ]
+    findings += about_columns + about_infinities + about_values
     findings += _about_features(features, texts, duplicates)
-    column_kinds: dict[str, Kind] = {str(name): kind_of(c) for name, c in columns.items()}
-    column_kinds.update(dict.fromkeys(texts, "text"))
-    column_kinds.update(dict.fromkeys((aside | useless) - {target}, "set_aside"))
-    found = tuple(dict.fromkeys(findings))
+    cleaner = cleaner.only(features)
     return Dataset(
-        features, labels, column_kinds, found, duplicates, columns, read.day_first, text_as
+        features,
+        labels,
+        kinds,
+        tuple(findings),
+        duplicates,
+        columns,
+        cleaner,
+        given_labels,
+        text_as,
     )
 
 
-def plain_text(table: pd.DataFrame) -> pd.DataFrame:
-    """Give all the categorical columns of a settled table the one type, ``str``."""
-    declared = table.select_dtypes("category").columns
-    return table.astype(dict.fromkeys(declared, "str")) if len(declared) else table
+def _no_column(target: str | None, why: list[Finding], *, all_left_out: bool) -> InputError:
+    start = "There is no usable column" + (f" to predict {quote(target)} from" if target else "")
+    if all_left_out:
+        return InputError(f"{start}, since all of them were left out. Put at least one back.")
+    if why:
+        reasons = " ".join(finding.message for finding in why)
+        return InputError(f"{start}. {reasons} Add columns that describe each row.")
+    return InputError(
+        f"{start}. Add columns that describe each row, or check the separator and the header row."
+    )
 
 
-def split_dates(table: pd.DataFrame) -> pd.DataFrame:
-    """Replace each column of dates in a settled table by its numeric parts."""
-    dates = [name for name, column in table.items() if kind_of(column) == "date"]
-    if not dates:
-        return table
-    parts = {
-        part: reduce(lambda column, step: step(column), steps, table[name]).astype(float)
-        for name in dates
-        for part, steps in date_parts(name).items()
-    }
-    return table.drop(columns=dates).assign(**parts)
+def _find_target(target: str | int, names: list[str]) -> str:
+    """A number that is no column's name is a position, with -1 for the last."""
+    if isinstance(target, int) and str(target) not in names and -len(names) <= target < len(names):
+        return names[target]
+    return find_column(target, names)
 
 
 def _named(wanted: Collection[str], names: list[str]) -> set[str]:
@@ -120,20 +162,6 @@ def _has_words(column: pd.Series) -> bool:
     return _varies(column) and column.dropna().head(1_000).map(_WORD.search).count() > 1
 
 
-def without_infinities(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Finding]]:
-    """Turn the infinities of a settled table into gaps, and say where they were."""
-    infinite = table.select_dtypes("float").abs() > _LARGEST_NUMBER
-    names = tuple(str(name) for name in infinite.columns[infinite.any()])
-    if not names:
-        return table, []
-    table = table.copy(deep=False)
-    for name in names:
-        table[name] = table[name].mask(infinite[name])
-    message = f"Infinite values in {quote_all(names)} are treated as empty cells."
-    advice = "They often come from a division by zero."
-    return table, [Finding("infinite_values", "info", names, message, advice)]
-
-
 def _about_features(
     features: pd.DataFrame, texts: list[str], duplicates: np.ndarray
 ) -> list[Finding]:
@@ -142,24 +170,23 @@ def _about_features(
         message = f"Read as free text, so that its words help to predict: {quote_all(texts)}."
         advice = "If it is written only once the answer is known, leave it out."
         findings.append(Finding("free_text", "info", tuple(texts), message, advice))
-    sizes = features.drop(columns=texts).select_dtypes("str").nunique()
-    if crowded := tuple(str(name) for name in sizes.index[sizes > MAX_CATEGORIES]):
-        message = (
-            f"Many different values in {quote_all(crowded)}: the commonest {MAX_CATEGORIES - 1} "
-            "are told apart, and the rest count as one."
-        )
-        advice = "Grouping them yourself, such as towns into regions, may work better."
-        findings.append(Finding("many_categories", "info", crowded, message, advice))
     if duplicates.any():
         message = (
-            "Counted only once, so as not to inflate the scores: "
-            f"{count(int(duplicates.sum()), 'row')} that repeat another exactly, too often to be "
-            "chance."
+            f"{count(int(duplicates.sum()), 'row')} repeat another exactly, more often than chance "
+            "explains. A model learns from every row, but equal rows are tested together, so "
+            "that they cannot inflate the scores."
         )
-        advice = "Check whether part of the table was pasted twice."
+        advice = "If part of the table was pasted twice, delete the copies."
         findings.append(Finding("repeated_rows", "warning", (), message, advice))
     if features.shape[1] > len(features):
         message = f"There are more columns ({features.shape[1]:,}) than rows ({len(features):,})."
         advice = "Some columns will fit the classes by luck, so treat any score with care."
         findings.append(Finding("wide_table", "info", (), message, advice))
     return findings
+
+
+def split_dates(table: pd.DataFrame) -> pd.DataFrame:
+    """Split dates into parts, until `Cleaner` has replaced this in `make_classifier`."""
+    dates = table.select_dtypes("datetime")
+    parts = {p: step(c) for name, c in dates.items() for p, step in Date().parts(name).items()}
+    return table.drop(columns=list(dates)).assign(**parts)

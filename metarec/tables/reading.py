@@ -1,15 +1,11 @@
 """From a file to a DataFrame."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
-
-import numpy as np
-import pandas as pd
 
 from metarec.tables.formats.result import Reading
 from metarec.tables.formats.source import Source, read_cells
-from metarec.tables.kinds import Settled, settle
+from metarec.tables.table import Table, infer_types
 
 
 def read_table(
@@ -22,7 +18,7 @@ def read_table(
     decimal: str | None = None,
     day_first: bool | None = None,
     kinds: Mapping[str, str] | None = None,
-) -> pd.DataFrame:
+) -> Table:
     """Read a CSV, TSV, xlsx, xls, ods, ARFF or Parquet file. Every option is guessed if left out.
 
     Parameters
@@ -34,7 +30,11 @@ def read_table(
     encoding : such as ``"utf-8"`` or ``"cp1250"``.
     decimal : ``"."`` or ``","``, for numbers such as 1,234 that could be read either way.
     day_first : for dates such as 01/02/2024 that could be read either way.
-    kinds : ``"numeric"``, ``"categorical"`` or ``"date"``, by column.
+    kinds : ``"numeric"``, ``"categorical"``, ``"date"``, ``"text"`` or ``"list"``, by column.
+
+    Returns
+    -------
+    A DataFrame that also has the file's ``formats``, and the ``findings`` about it.
 
     Raises
     ------
@@ -46,32 +46,6 @@ def read_table(
     return to_table(reading, decimal=decimal, day_first=day_first, kinds=kinds)
 
 
-def to_table(reading: Reading, **options: Any) -> pd.DataFrame:
-    """Settle a reading. What was noticed travels with the DataFrame."""
-    read = settle_reading(reading, **options)
-    table = pd.DataFrame(
-        {name: _whole_if_possible(c) for name, c in read.table.items()}, copy=False
-    )
-    return replace(read, table=table).remembering()
-
-
-def settle_reading(reading: Reading, *, decimal: str | None = None, **options: Any) -> Settled:
-    """Settle a reading's columns, with `settle`'s options and what its format implies."""
-    read = settle(
-        reading.cells,
-        decimal=decimal or (None if reading.separator else "."),
-        usual_decimal="," if reading.separator == ";" else ".",
-        **options,
-    )
-    return replace(read, findings=[*reading.findings, *read.findings])
-
-
-def _whole_if_possible(column: pd.Series) -> pd.Series:
-    if column.dtype != float:
-        return column
-    values = column.to_numpy()
-    return (
-        column.astype(int)
-        if ((np.abs(values) < 2**53) & (values == values.round())).all()
-        else column
-    )
+def to_table(reading: Reading, **options: Any) -> Table:
+    """Infer the types of a reading's columns, with `read_table`'s last three options."""
+    return Table.of(infer_types(reading, **options))

@@ -13,6 +13,7 @@ import pandas as pd
 
 from metarec.tables.findings import Finding, Severity
 from metarec.tables.kinds import kind_of
+from metarec.tables.names import name_words
 from metarec.wording import quote_all
 
 _SAMPLE_ROWS = 5_000
@@ -115,7 +116,7 @@ def _useless(
         return None
 
     share_distinct = distinct / int((column.notna().to_numpy() & originals).sum())
-    words = _words(str(column.name))
+    words = name_words(str(column.name))
     ends = {words[0].lower(), words[-1].lower()}
     named_id = is_named_id(str(column.name)) and share_distinct > 0.5
     if kind_of(column) == "categorical":
@@ -129,13 +130,9 @@ def _useless(
     return "identifier" if named_id or (named_serial and share_distinct >= 0.99) else None
 
 
-def _words(name: str) -> list[str]:
-    return re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|#", name) or [name]
-
-
 def is_named_id(name: str) -> bool:
     """Tell whether a column's name says that it identifies something."""
-    words = _words(name)
+    words = name_words(name)
     return bool({words[0].lower(), words[-1].lower()} & _ID_WORDS or _GLUED_ID.fullmatch(words[-1]))
 
 

@@ -1,12 +1,16 @@
 """One category typed in several ways: Male, male, MALE."""
 
 import unicodedata
+from collections import Counter
 
+import numpy as np
 import pandas as pd
 
 from metarec.tables.findings import Finding
 from metarec.wording import quote, quote_all
 
+TRUE_WORDS = frozenset({"true", "t", "1", "yes", "y", "wahr", "vrai", "verdadero", "ja", "oui"})
+FALSE_WORDS = frozenset({"false", "f", "0", "no", "n", "falsch", "faux", "falso", "nein", "non"})
 _MOST_SPELLINGS = 2_000
 _WELL_FILLED = 10
 
@@ -17,19 +21,26 @@ def plain_form(text: str) -> str:
 
 
 def variants(
-    sizes: pd.Series, name: str, shortest: int = 1
+    words: pd.Series, sizes: np.ndarray, name: str, shortest: int = 1
 ) -> tuple[dict[str, str], list[Finding]]:
     """Map each spelling to the commonest that differs only in case, spacing or a final full stop.
 
-    ``sizes`` gives the rows with each spelling. Those under ``shortest`` letters are left alone.
+    ``sizes`` counts the rows with each of the ``words``. Those under ``shortest`` letters are left
+    alone. In a column of nothing but yes and no, ``Y``, ``Yes`` and ``TRUE`` are one too.
     """
-    if len(sizes) > _MOST_SPELLINGS:
+    if len(words) > _MOST_SPELLINGS:
         return {}, []
-    rows = dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0])))
+    totals = Counter[str]()
+    for word, size in zip(words.tolist(), sizes.tolist(), strict=True):
+        if isinstance(word, str):
+            totals[word] += size
+    rows = dict(sorted(totals.items(), key=lambda item: (-item[1], item[0])))
+    forms = {text: plain_form(text) for text in rows}
+    if is_yes_or_no := _are_truths(set(forms.values())):
+        forms = {text: str(form in TRUE_WORDS) for text, form in forms.items()}
     commonest: dict[str, str] = {}
     changed = {}
-    for text in rows:
-        key = plain_form(text)
+    for text, key in forms.items():
         if len(key) >= shortest and commonest.setdefault(key, text) != text:
             changed[text] = commonest[key]
     # Phonetic codes such as hid and hId: well-filled pairs that all differ inside the word.
@@ -42,9 +53,16 @@ def variants(
     )
     if not changed or is_notation:
         return {}, []
+    alike = "mean the same" if is_yes_or_no else "differ only in case, spacing or a full stop"
     message = (
-        f"In {quote(name)}, spellings that differ only in case, spacing or a full stop are one "
-        f"value: {quote_all(changed)} counted as {quote_all(dict.fromkeys(changed.values()))}."
+        f"In {quote(name)}, spellings that {alike} are one value: {quote_all(changed)} counted as "
+        f"{quote_all(dict.fromkeys(changed.values()))}."
     )
-    advice = "To keep them apart, set the column's kind to categorical."
+    advice = "To keep them apart, declare the column as categorical."
     return changed, [Finding("merged_spellings", "info", (name,), message, advice)]
+
+
+def _are_truths(forms: set[str]) -> bool:
+    """A whole word must show it: ``t``, ``f``, ``n`` and ``y`` alone may be four codes."""
+    both = bool(forms & TRUE_WORDS and forms & FALSE_WORDS)
+    return both and forms <= TRUE_WORDS | FALSE_WORDS and max(map(len, forms)) > 1

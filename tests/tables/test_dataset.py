@@ -186,7 +186,7 @@ def test_natural_repeats_are_left_alone_even_when_pasted_whole():
         (lambda t: t[["outcome"]], "outcome", "no usable column"),
         (lambda t: t[["outcome"]].assign(copy=t.outcome), "outcome", "no usable column.*“copy”"),
         (lambda t: pd.concat([t.assign(y=[f"c{n}" for n in ROWS])] * 5), "y", "100 classes"),
-        (lambda t: t.to_numpy(), "outcome", "DataFrame"),
+        (lambda t: t.outcome, "outcome", "DataFrame"),
     ],
 )
 def test_refusals(loans, change, target, cause):

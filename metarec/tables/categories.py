@@ -1,0 +1,157 @@
+"""The formats of columns of words: categories, and free text."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from operator import methodcaller
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from metarec.portable import Step
+from metarec.tables.cells import cell_text, may_be_gaps
+from metarec.tables.column_format import ColumnFormat
+from metarec.tables.findings import Finding
+from metarec.tables.numbers import NumberTexts
+from metarec.tables.steps import AS_TEXT, AS_TYPED, IS_TYPED, formula, on_text, pipe, refuse, sub
+from metarec.tables.variants import FALSE_WORDS, TRUE_WORDS
+from metarec.wording import quote, quote_all
+
+_FORM = pipe(  # another program may have saved TRUE as True, or 01234 as 1234.0
+    on_text("normalize", "NFKC"),
+    on_text("casefold"),
+    sub(r"\s+", " "),
+    on_text("removesuffix", "."),
+    sub(r"^\+?0*([0-9]+(?:[.,][0-9]+)?)$", r"\1"),
+    sub(r"^(-?[0-9]+)[.,]([0-9]*[1-9]|)0*$", r"\1.\2"),
+    sub(r"^(-?[0-9]+)\.$", r"\1"),
+)
+_LOST_BY_PANDAS = ("None", "NA", "null", "NULL")
+_MOST_ALIASED = 1_000
+_EVERYDAY_WORDS = (
+    "the not very good bad great poor service price time help order late thanks problem work "
+    "people new never again money day love free please call product quality account team"
+)
+
+
+@dataclass(frozen=True)
+class Category(ColumnFormat):
+    """A column of categories.
+
+    Attributes
+    ----------
+    known : those seen in training, commonest first.
+    complete : whether no cell was empty in training.
+    """
+
+    kind = "categorical"
+
+    known: list[str] = field(default_factory=list)
+    complete: bool = False
+
+    def fitted(self, values: pd.Series) -> tuple[Self, list[Finding]]:
+        """Add the categories."""
+        known = values.value_counts().index.tolist()
+        return replace(self, known=known, complete=not values.hasnans), []
+
+    def read(self, texts: pd.Series) -> pd.Series:
+        """Give trimmed spellings the names that they had in training."""
+        return texts if texts.isin(self.known).all() else self._respelled()(texts)
+
+    @cached_property
+    def _forms(self) -> list[str]:
+        return _FORM(pd.Series(self.known, dtype="str")).tolist()
+
+    def _by_form(self) -> dict[str, str]:
+        """Map each form to the commonest category that has it, or that means the same."""
+        forms = dict(zip(self._forms[::-1], self.known[::-1], strict=True))
+        aliases = {}
+        if forms.keys() <= TRUE_WORDS | FALSE_WORDS:
+            for words in (TRUE_WORDS, FALSE_WORDS):
+                for form in sorted(words & forms.keys()):
+                    aliases |= dict.fromkeys(sorted(words), forms[form])
+        elif 0 < len(forms) <= _MOST_ALIASED:  # a workbook has 0.1 for 10%, and 5 for $5
+            shown = NumberTexts.of(pd.Series(self.known, dtype="str"))
+            values = shown.values(shown.proven_decimal() or ".") / (1 + 99 * shown.percent)
+            if values.is_unique and (values.abs() < 1e15).all():
+                aliases = dict(zip(map(cell_text, values), self.known, strict=True))
+        return aliases | forms
+
+    @property
+    def _lost(self) -> list[str]:
+        return [name for name in _LOST_BY_PANDAS if name in self.known]
+
+    @property
+    def _blank(self) -> str | None:
+        """pandas empties the category None. If no cell was empty in training, it is that one."""
+        return self._lost[0] if self.complete and len(self._lost) == 1 else None
+
+    def _respelled(self) -> Step:
+        return pipe(
+            methodcaller("replace", "", self._blank or ""),
+            formula(
+                "cell.where(known, meant.fillna(cell).mask(gap))",
+                known=methodcaller("isin", self.known),
+                gap=may_be_gaps,
+                meant=pipe(
+                    _FORM, methodcaller("map", self._by_form()), methodcaller("astype", "str")
+                ),
+            ),
+        )
+
+    def exported(self, name: str) -> Step:
+        """Respell the cells, and refuse those in which pandas has lost what tells them apart."""
+        shared = [form for form, times in Counter(self._forms).items() if times > 1]
+        spoilt = formula(
+            "typed & (shared | (size >= 2**53))",
+            typed=IS_TYPED,
+            shared=pipe(AS_TEXT, _FORM, methodcaller("isin", shared)),
+            size=pipe(AS_TYPED, abs, methodcaller("where", _HAS_POINT)),
+        )
+        why = f"pandas has read the codes in {quote(name)} as numbers. Read them with dtype=str."
+        steps = [refuse(spoilt, why)]
+        if self._lost and not self._blank:
+            lost = methodcaller("isin", self._lost)
+            why = (
+                f"In {quote(name)}, pandas cannot tell {quote_all(self._lost)} from an empty cell. "
+                "Read the file with keep_default_na=False."
+            )
+            steps.append(refuse(formula("cell.isna() & (lost.sum() == 0)", lost=lost), why))
+        return pipe(*steps, AS_TEXT, self._respelled())
+
+    def made_up(self, random: np.random.Generator, rows: int) -> np.ndarray:
+        """Draw from the commonest categories."""
+        return random.choice(self.known[:20] or [""], rows)
+
+
+_HAS_POINT = pipe(methodcaller("astype", "str"), on_text("contains", "[.e]"))
+
+
+@dataclass(frozen=True)
+class Text(ColumnFormat):
+    """A column of free text. ``blanks`` say no more than an empty cell, and pandas empties them."""
+
+    kind = "text"
+
+    blanks: list[str] = field(default_factory=lambda: ["None"])
+
+    def read(self, texts: pd.Series) -> pd.Series:
+        """Make the spellings that mean 'no value' missing."""
+        return self._emptied()(texts)
+
+    def _emptied(self) -> Step:
+        blank = methodcaller("isin", self.blanks)
+        return pipe(methodcaller("mask", may_be_gaps), methodcaller("mask", blank))
+
+    def parts(self, name: str) -> dict[str, Step]:
+        """The text as ``object``, by which an encoder tells it from categories."""
+        return {name: pipe(methodcaller("fillna", ""), methodcaller("astype", object))}
+
+    def exported(self, name: str) -> Step:
+        """Take any cell."""
+        return pipe(AS_TEXT, self._emptied())
+
+    def made_up(self, random: np.random.Generator, rows: int) -> np.ndarray:
+        """String everyday words together."""
+        return np.array([" ".join(random.choice(_EVERYDAY_WORDS.split(), 8)) for _ in range(rows)])
