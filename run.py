@@ -16,13 +16,15 @@ PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python
 
 
 def install(requirement: str, marker: Path) -> None:
-    """Install the project, unless that was already done for this list of dependencies."""
-    wanted = (ROOT / "pyproject.toml").read_bytes()
+    """Install the project with its locked releases, unless that was already done for these."""
+    lists = [ROOT / "pyproject.toml", *sorted(ROOT.glob("lock/*.txt"))]
+    wanted = b"".join(path.read_bytes() for path in lists)
     if marker.exists() and marker.read_bytes() == wanted:
         return
     print("Installing what metarec needs. This takes a minute or two, once.", flush=True)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "-e", requirement], cwd=ROOT):
+    locked = ["--constraint", "lock/libraries.txt", "--editable", requirement]
+    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", *locked], cwd=ROOT):
         sys.exit("The installation failed: see the message above.")
     marker.write_bytes(wanted)
 

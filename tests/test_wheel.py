@@ -2,11 +2,15 @@
 
 import json
 import os
+import re
+import runpy
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
+from packaging.requirements import Requirement
 
 FIRST_PAGE = """
 import streamlit as st
@@ -58,6 +62,35 @@ def run(code, site, folder):
     return subprocess.check_output(
         [sys.executable, "-c", code], cwd=folder, env=environment, text=True
     )
+
+
+def test_the_wheel_carries_no_rebuild_in_progress(site):
+    assert (site / "metarec/_bundle/data/fresh").is_dir()
+    assert not (site / "metarec/_bundle/data/next").exists()
+
+
+@pytest.mark.parametrize(
+    ("installed", "pinned"), [(None, True), ("1.10.0", False), ("1.6.1", True)]
+)
+def test_an_install_leaves_a_tested_scikit_learn_alone(root, tmp_path, installed, pinned):
+    if installed:
+        (about := tmp_path / f"scikit_learn-{installed}.dist-info").mkdir()
+        (about / "METADATA").write_text(f"Name: scikit-learn\nVersion: {installed}\n")
+    dependencies = tomllib.loads((root / "pyproject.toml").read_text())["project"]["dependencies"]
+    pins = runpy.run_path(str(root / "hatch_build.py"))["pins"]
+
+    found = pins(root / "lock/models.txt", dependencies, [str(tmp_path)])
+
+    assert ("scikit-learn==1.9.1" in found) == pinned
+
+
+def test_every_dependency_is_locked(root):
+    project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
+    lines = [line for file in root.glob("lock/*.txt") for line in file.read_text().splitlines()]
+    locked = [re.match(r"(.*?)==(\S*)", line).groups() for line in lines if line[0] != "#"]
+
+    for wanted in map(Requirement, project["dependencies"]):
+        assert any(name == wanted.name and v in wanted.specifier for name, v in locked), wanted
 
 
 def test_the_dashboard_finds_its_pages_and_data(site, tmp_path):
