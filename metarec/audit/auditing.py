@@ -15,7 +15,7 @@ from metarec.audit import questions
 from metarec.audit.leaks import find_suspects
 from metarec.audit.probe import Probe, Score
 from metarec.audit.results import Audit, Question
-from metarec.audit.splitting import Splitting, assign_groups, sample_rows
+from metarec.audit.splitting import Splitting, assign_groups, is_measurement, sample_rows
 from metarec.audit.subjects import Grouping, find_groupings
 from metarec.audit.times import find_clock
 from metarec.errors import InputError
@@ -32,6 +32,7 @@ _FOLDS = 3
 _PROBE_ROWS = 3_000
 _TIME_ROWS = 10_000  # rows must lie close in time for mixing them to flatter a score
 _MATTERS = 0.03
+_MOST_LEAKS = 4
 _UNMEASURED = Score(np.nan, np.nan)
 
 
@@ -65,10 +66,11 @@ def audit(
         asked.append(question)
         if question.answers[1].in_use:
             splitting = replace(splitting, time=question.columns[0])
-    known = {_named(name, dataset) for name in ([keep] if isinstance(keep, str) else keep)}
-    if question := _leak_question(dataset, splitting, known):
-        asked.append(question)
-    return Audit(splitting, tuple(asked))
+    known = tuple(
+        find_column(n, dataset.source) for n in ([keep] if isinstance(keep, str) else keep)
+    )
+    asked += _leak_questions(dataset, splitting, known)
+    return Audit(splitting, tuple(asked), known)
 
 
 def find_subject(dataset: Dataset) -> str | None:
@@ -95,10 +97,16 @@ def _can_group(dataset: Dataset, grouping: Grouping) -> bool:
     return grouping.is_subject and list(dataset.features) != [grouping.column]
 
 
-def _score(probe: Probe, splitting: Splitting, sample: Dataset, *without: str) -> Score:
+def _score(
+    probe: Probe,
+    splitting: Splitting,
+    sample: Dataset,
+    *without: str,
+    extra: np.ndarray | None = None,
+) -> Score:
     """Rows that cannot be split so, or a booster that cannot be loaded, leave no score."""
     with suppress(InputError):
-        return probe.score(splitting.folds(sample, _FOLDS), without)
+        return probe.score(splitting.folds(sample, _FOLDS), without, extra)
     return _UNMEASURED
 
 
@@ -107,11 +115,16 @@ def _group_question(dataset: Dataset, splitting: Splitting) -> Question | None:
         name, acted = grouping.column, _can_group(dataset, grouping)
         grouped = Splitting(name)
         sample = dataset.take(_whole_groups(dataset, grouped))
-        probe = Probe(sample, [name])
+        probe, tags = Probe(sample, [name]), is_measurement(dataset.source[name])
         same = _score(probe, replace(splitting, time=None), sample)
-        new = _score(probe, grouped, sample, name)
-        if acted or same.clearly_above(new, _MATTERS):
-            return questions.about_group(grouping, (same.value, new.value), acted=acted)
+        new = _score(probe, grouped, sample, *([] if tags else [name]))
+        matters = same.clearly_above(new, _MATTERS)
+        if matters and not (acted or tags or grouping.numbers is None):
+            # An amount is missed when left out, but unlike a code it serves for new values too.
+            matters = same.clearly_above(_score(probe, grouped, sample), _MATTERS)
+        if acted or matters:
+            scores = same.value, new.value
+            return questions.about_group(grouping, scores, acted=acted, still_used=tags)
     return None
 
 
@@ -141,25 +154,20 @@ def _time_question(dataset: Dataset, splitting: Splitting) -> Question | None:
     return questions.about_time(clock.column, (mixed.value, later.value), acted=clock.surely)
 
 
-def _leak_question(
-    dataset: Dataset, splitting: Splitting, known: Collection[str | None]
-) -> Question | None:
+def _leak_questions(
+    dataset: Dataset, splitting: Splitting, known: Collection[str]
+) -> list[Question]:
+    """Leave all the suspects out at once, since one leak would stand in for another."""
     sample = splitting.sample(dataset, _PROBE_ROWS)
-    suspects = [s for s in find_suspects(sample) if not set(s.columns) & set(known)]
+    suspects = [s for s in find_suspects(sample) if not set(s.blamed) <= set(known)]
     if not suspects:
-        return None
-    suspect = suspects[0]
-    probe, blamed = Probe(sample, suspect.columns), list(suspect.columns)
-    try:
-        splits = replace(splitting, time=None).folds(sample, _FOLDS)
-        whole = probe.score(splits, extra=suspect.values)
-        without = probe.score(splits, blamed)
-    except InputError:
-        return None
-    if suspect.values is not None:
-        blamed = blamed[1:]
-        without = probe.score(splits, blamed)
-    if not whole.clearly_above(without, _MATTERS):
-        return None
+        return []
+    blamed = [name for suspect in suspects for name in suspect.blamed]
+    probe = Probe(sample, [name for suspect in suspects for name in suspect.columns])
+    mixed = replace(splitting, time=None)
+    whole = _score(probe, mixed, sample, extra=suspects[0].values)
+    without = _score(probe, mixed, sample, *blamed)
+    if not (np.isnan(whole.value) or whole.clearly_above(without, _MATTERS)):
+        suspects = [suspect for suspect in suspects if suspect.flagged]
     scores = whole.value, without.value
-    return questions.about_leak(suspect.what, suspect.columns, blamed, scores)
+    return [questions.about_leak(suspect, blamed, scores) for suspect in suspects[:_MOST_LEAKS]]

@@ -14,11 +14,11 @@ from metarec.tables.dataset import Dataset
 
 METRIC = "roc_auc"
 _MOST_COLUMNS = 40
-_MOST_CLASSES = 4
-_ROUNDS = 20
+_MOST_CLASSES = 6
+_ROUNDS = 16
 _PARAMS = {
     "objective": "binary",
-    "learning_rate": 0.25,
+    "learning_rate": 0.3,
     "num_leaves": 24,
     "min_data_in_leaf": 3,
     "lambda_l2": 1,
@@ -45,8 +45,9 @@ class Score:
 
 
 class Probe:
-    """Small boosted trees on a sample's columns, for each of a few classes against the rest.
+    """Small boosted trees on a sample's columns, for one class against the rest.
 
+    Of more than two classes, each fold takes two in turn, which bounds the cost.
     ``about`` names the columns in question, which are never lost when a wide table is narrowed.
     Free text is left out.
     """
@@ -73,9 +74,10 @@ class Probe:
         X = np.column_stack([*(self._columns[name] for name in names), last])
         categories = [j for j, name in enumerate(names) if name in self._categories]
         found = []
-        for train, test in splits:
+        for fold, (train, test) in enumerate(splits):
             data = lightgbm.Dataset(X[train], categorical_feature=categories, params=_PARAMS)
-            for marked in (self._y == c for c in self._classes):
+            turn = {self._classes[(2 * fold + k) % len(self._classes)] for k in (0, 1)}
+            for marked in (self._y == c for c in sorted(turn)):
                 if np.ptp(marked[train] * 1) and np.ptp(marked[test] * 1):
                     data.construct().set_label(marked[train] * 1.0)
                     booster = lightgbm.train(_PARAMS, data, _ROUNDS, keep_training_booster=True)

@@ -2,9 +2,10 @@
 
 import math
 
+from metarec.audit.leaks import Suspect
 from metarec.audit.probe import METRIC
 from metarec.audit.results import Answer, Question
-from metarec.audit.subjects import Grouping
+from metarec.audit.subjects import ALWAYS, Grouping
 from metarec.classifiers.metrics import METRICS
 from metarec.tables.findings import Finding
 from metarec.wording import quote, quote_all
@@ -13,20 +14,18 @@ Scores = tuple[float, float]
 """The quick model's hopeful score, and its careful one."""
 
 
-def about_group(grouping: Grouping, scores: Scores, *, acted: bool) -> Question:
+def about_group(grouping: Grouping, scores: Scores, *, acted: bool, still_used: bool) -> Question:
     """Ask whether new rows will be about the same subjects."""
     name, quoted = grouping.column, quote(grouping.column)
     text = f"Will you predict for the same values of {quoted}, or new ones?"
     message = (
         f"The rows that share one of the {len(grouping.sizes):,} values of {quoted} "
-        f"{'nearly always' if grouping.agreement >= 0.9 else 'often'} share their answer too"
+        f"{'nearly always' if grouping.agreement >= ALWAYS else 'often'} share their answer too"
     )
     measured = _measured(scores, "on values that it has met", "on new ones")
     if acted:
-        message += (
-            ", as if they were about one person or thing. So they are tested together, and the "
-            f"column is not used to predict.{measured}"
-        )
+        message += ", as if they were about one person or thing. So they are tested together"
+        message += f"{'' if still_used else ', and the column is not used to predict'}.{measured}"
         advice = "If you will predict for these same ones, choose no group column."
     else:
         message += f", and the score counts on meeting the same values again.{measured}"
@@ -58,13 +57,16 @@ def about_time(name: str, scores: Scores, *, acted: bool) -> Question:
     return Question("time", text, finding, METRIC, answers)
 
 
-def about_leak(what: str, columns: tuple[str, ...], blamed: list[str], scores: Scores) -> Question:
-    """Ask whether the ``blamed`` ones among a leak's columns are known in time."""
+def about_leak(suspect: Suspect, all_blamed: list[str], scores: Scores) -> Question:
+    """Ask whether a leak is known in time. The careful score is without ``all_blamed``."""
+    blamed = list(suspect.blamed)
     them = "it" if len(blamed) == 1 else "them"
     text = f"Would you know {quote_all(blamed)} at the time of predicting?"
-    message = f"{what} nearly gives the answer away."
-    message += _measured(scores, "as the table is", f"without {quote_all(blamed)}")
-    finding = Finding("leak", "warning", columns, message, f"{text} If not, leave {them} out.")
+    told = "the answer" if suspect.label is None else f"the answer {quote(suspect.label)}"
+    message = f"{suspect.what} nearly gives {told} away."
+    message += _measured(scores, "as the table is", f"without {quote_all(all_blamed)}")
+    advice = f"{text} If not, leave {them} out."
+    finding = Finding("leak", "warning", suspect.columns, message, advice)
     answers = (
         Answer(f"Yes, keep {them}", {"keep": blamed}, scores[0], True),
         Answer(f"No, leave {them} out", {"leave_out": blamed}, scores[1], False),

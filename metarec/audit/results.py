@@ -1,6 +1,6 @@
 """What an audit found, as data that every front end shows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -54,15 +54,25 @@ class Question:
 
 @dataclass(frozen=True, repr=False)
 class Audit:
-    """How a table's rows should be split, and the questions that its user should answer."""
+    """How a table's rows should be split, and the questions that its user should answer.
+
+    ``known`` names the columns that the user says are known at the time of predicting.
+    """
 
     splitting: Splitting
     questions: tuple[Question, ...] = ()
+    known: tuple[str, ...] = ()
 
     @property
     def findings(self) -> tuple[Finding, ...]:
         """Each question's finding, for a front end that only prints."""
         return tuple(question.finding for question in self.questions)
+
+    def unanswered(self, findings: Iterable[Finding]) -> tuple[Finding, ...]:
+        """Drop the table's warnings of a too telling column, if it is dealt with here."""
+        asked = (name for question in self.questions for name in question.columns)
+        settled = {self.splitting.group, *self.known, *asked}
+        return tuple(f for f in findings if f.kind != "suspicious" or set(f.columns) - settled)
 
     @property
     def validation(self) -> dict[str, str | None]:

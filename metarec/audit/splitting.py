@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 import pandas as pd
+from pandas.api import types
 from scipy import stats
 
 from metarec.audit.times import time_order
@@ -27,7 +28,8 @@ class Splitting:
 
     Attributes
     ----------
-    group : a column whose rows stay in one fold. It is not used as a feature.
+    group : a column whose rows stay in one fold. It is not used as a feature, unless it holds
+        dates or fractions, as an exact age that tags a patient.
     time : a column of dates or numbers, so that only earlier rows predict later ones. With
         ``group``, they predict the later rows of other groups.
     pasted : whether equal rows stay in one fold. By default they do if the table repeats rows too
@@ -43,10 +45,11 @@ class Splitting:
         return f"Splitting({', '.join(f'{k}={v!r}' for k, v in values.items() if v is not None)})"
 
     def usable(self, dataset: Dataset) -> Dataset:
-        """Set the group column aside, since it says nothing about a new group."""
+        """Set the group column aside, since a name says nothing about a new group."""
         if self.group is None:
             return dataset
-        return dataset.without_column(find_column(self.group, dataset.source))
+        name = find_column(self.group, dataset.source)
+        return dataset if is_measurement(dataset.source[name]) else dataset.without_column(name)
 
     def sample(self, dataset: Dataset, most_rows: int = MOST_ROWS) -> Dataset:
         """Return the rows to test on: all that are usable, or a seeded sample of a large table.
@@ -121,6 +124,13 @@ class Splitting:
             return 1.0
         t = differences.mean() / max(self.standard_error(differences, splits), 1e-12)
         return float(2 * stats.t.sf(abs(t), differences.count() - 1))
+
+
+def is_measurement(column: pd.Series) -> bool:
+    """Tell whether a column holds dates or fractions, which are not used to name things."""
+    if types.is_float_dtype(column):
+        return bool((column % 1 > 0).any())
+    return bool(types.is_datetime64_any_dtype(column))
 
 
 def sample_rows(y: np.ndarray, most: int) -> np.ndarray:

@@ -6,7 +6,7 @@ Only content counts, never a column's name. Three things look alike, and are tol
   panel: as many rows as the next subject, or one row for each visit.
 - An honest category can determine the class too, but it has few values, or common and rare ones.
 - A measurement has much the same class at neighbouring values, which numbered subjects do not.
-  One that is taken once for each subject does tag it, but is seldom a whole number or as fine.
+  One that is taken once for each subject does tag it, and serves if the table has no name for it.
 """
 
 from dataclasses import dataclass
@@ -16,9 +16,13 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from metarec.audit.splitting import is_measurement
+from metarec.audit.times import find_clock
 from metarec.tables.dataset import Dataset
 
-_FEWEST = 8
+ALWAYS = 0.9
+_FEW_ROWS = 12
+_FEWEST = 10
 _MANY = 20
 _GLANCE_ROWS = 3_000
 _MOST_EXAMINED = 6
@@ -53,16 +57,28 @@ class Grouping:
 
     @cached_property
     def numbers(self) -> np.ndarray | None:
-        """The values in order, if they are numbers."""
-        column = self.dataset.source[self.column]
-        return np.unique(column.iloc[self.rows]) if types.is_numeric_dtype(column) else None
+        """The values in order, if they are numbers or dates."""
+        column = self.dataset.source[self.column].iloc[self.rows]
+        return np.unique(pd.to_numeric(column)).astype(float) if _is_ordered(column) else None
 
-    @property
+    @cached_property
     def could_be_name(self) -> bool:
-        """Whether the values are short texts or whole numbers."""
+        """Whether the values are short texts, or whole numbers that are not spread like amounts.
+
+        An amount, such as an age, is about as common as the next one, and rarer at the ends.
+        """
         if self.numbers is None:
             return self.column not in self.dataset.texts
-        return bool((self.numbers == self.numbers.round()).all() and self.numbers[0] >= 0)
+        if is_measurement(self.dataset.source[self.column]):
+            return False
+        sizes = np.log(self.sizes)
+        spread = self.sizes.std() > 0.75 * self.sizes.mean()
+        return not (spread and np.mean(np.diff(sizes) ** 2) < 1.2 * sizes.var())
+
+    @property
+    def regular(self) -> bool:
+        """Whether the values have like numbers of rows, as subjects do and categories seldom."""
+        return bool(self.sizes.std() <= self.sizes.mean())
 
     @property
     def balanced(self) -> bool:
@@ -105,7 +121,7 @@ class Grouping:
             strangers.append(order[starts[near] + at % self.sizes[near]])
         best = 0.0
         for column in self._others:
-            numeric = types.is_numeric_dtype(column)
+            numeric = _is_ordered(column)
             values = pd.factorize(column, sort=numeric, use_na_sentinel=False)[0]
             apart = [np.abs(values[first] - values[rows]) for rows in (second, *strangers)]
             inside, *outside = apart if numeric else np.sign(apart)
@@ -125,51 +141,78 @@ class Grouping:
     @cached_property
     def is_subject(self) -> bool:
         """Whether the values are surely subjects that the class belongs to."""
+        if self.agreement < 0.1 or self.evidence < 2 or not self._classes_recur:
+            return False
+        return self._keeps_class() if self.agreement >= ALWAYS else self._leans_to_class()
+
+    def _keeps_class(self) -> bool:
+        """As a pig keeps its diet. A category that determines the class must not pass."""
         n, usual = len(self.sizes), self.sizes.mean()
-        if not self.could_be_name or self.agreement < 0.2 or self.evidence < 4:
+        own = self.own >= 0.4 and n >= _MANY
+        if self.regular and (self.balanced or self.has_visits):
+            return own or self._numbered or self.likeness >= 0.1
+        if not self.could_be_name or self.evidence < 4:
             return False
-        if self.agreement < 0.9:  # as a patient's state, which changes between visits
-            if n < _MANY or usual > 20 or self.own < self.agreement / 2:
-                return False
-            return self.has_visits or (self.balanced and usual <= 12)
-        if n < 2 * len(self.dataset.class_counts):
+        if own and usual <= _FEW_ROWS:
+            return usual >= 1.5 or self.density >= 0.5  # a few twins can share any amount
+        return n >= _MANY and usual >= 2 and self.regular and self.likeness >= 0.2
+
+    def _leans_to_class(self) -> bool:
+        """As a patient's state, which changes between visits. A shop must not pass."""
+        n, usual = len(self.sizes), self.sizes.mean()
+        if not (self.could_be_name and self.regular and n >= _MANY):
             return False
-        own = self.own >= 0.4
-        if own and n >= _MANY and usual <= 12:
+        if self.own < self.agreement / 2 and not (self._numbered and n >= 100 and self.balanced):
+            return False
+        mostly = self.own >= 0.7 and n >= 50 and usual >= 2
+        if usual <= _FEW_ROWS and self.evidence >= 4 and (self.balanced or mostly):
             return True
-        if self.balanced or self.has_visits:
-            return (own and n >= _MANY) or self.likeness >= 0.1
-        return n >= _MANY and self.sizes.std() <= usual and self.likeness >= 0.3
+        return usual <= np.clip(n / 8, 20, 50) and self.has_visits
+
+    @property
+    def _numbered(self) -> bool:
+        """Whether the values run 1, 2, 3. Subjects are often numbered so, class by class."""
+        return self.could_be_name and self.density >= 0.8
 
     @property
     def is_doubtful(self) -> bool:
         """Whether the values may be things, such as shops, that new rows may or may not share."""
-        if len(self.sizes) < _MANY and not (self.balanced or self.agreement >= 0.9):
+        if not self._classes_recur or (len(self.sizes) < _MANY and not self.regular):
             return False
-        if self.evidence < 4:
-            return False
-        return self.own >= (max(0.05, self.agreement / 2) if self.could_be_name else 0.5)
+        if not self.could_be_name:
+            return self.evidence >= 4 and self.own >= 0.6
+        if self.evidence >= 4 and self.own >= max(0.03, self.agreement / 2):
+            return True
+        return self.balanced and self.likeness >= 0.2  # as speakers, who all say the same words
+
+    @property
+    def density(self) -> float:
+        """The share of the whole numbers in their range that the values take up. Text has 1."""
+        return 1 if self.numbers is None else len(self.numbers) / (np.ptp(self.numbers) + 1)
+
+    @cached_property
+    def _classes_recur(self) -> bool:
+        """Whether a new value's class can mostly be learnt from other values, and at least two."""
+        y = self.dataset.y[self.rows]
+        spans = pd.Series(self.codes).groupby(y).nunique().to_numpy()
+        return bool((spans >= 3).sum() >= 2 and (spans >= 2).mean() > 0.5)
 
 
 def find_groupings(dataset: Dataset) -> list[Grouping]:
     """Return the columns that may name subjects, the likeliest first. No model is fitted."""
     dataset = dataset.take(~dataset.duplicates) if dataset.duplicates.any() else dataset
     shuffled = np.random.default_rng(0).permutation(len(dataset.labels))
-    found = [
-        grouping
-        for name, column in dataset.source.items()
-        if not types.is_datetime64_any_dtype(column)
-        and (grouping := _grouping(dataset, str(name), shuffled))
-    ]
-    found.sort(key=lambda g: (g.could_be_name, g.agreement + g.own), reverse=True)
+    clock = find_clock(dataset)
+    names = [str(name) for name in dataset.source if clock is None or name != clock.column]
+    found = [grouping for name in names if (grouping := _grouping(dataset, name, shuffled))]
+    found.sort(key=lambda g: g.agreement + g.own + g.balanced + (g.numbers is None), reverse=True)
     found = [g for g in found[:_MOST_EXAMINED] if g.is_subject or g.is_doubtful]
     return sorted(found, key=_merit, reverse=True)
 
 
 def _merit(g: Grouping) -> tuple[float, ...]:
-    """Of two columns that tag the same subjects, prefer text, and then a gapless numbering."""
-    density = 2 if g.numbers is None else len(g.numbers) / (np.ptp(g.numbers) + 1)
-    return g.is_subject, g.could_be_name, round(g.agreement, 1), len(g.sizes), density
+    """Of two columns that tag the same subjects, prefer the finer, and then a gapless numbering."""
+    return g.is_subject, g.could_be_name, round(g.agreement, 1), len(g.sizes), g.density
 
 
 def _grouping(dataset: Dataset, name: str, shuffled: np.ndarray) -> Grouping | None:
@@ -177,13 +220,13 @@ def _grouping(dataset: Dataset, name: str, shuffled: np.ndarray) -> Grouping | N
     glance = np.bincount(pd.factorize(column.array[shuffled[:_GLANCE_ROWS]])[0] + 1)
     if len(glance) <= _FEWEST or glance[1:].max() > glance[1:].sum() / 4:
         return None
-    codes = pd.factorize(column, sort=types.is_numeric_dtype(column))[0]
+    codes = pd.factorize(column, sort=_is_ordered(column))[0]
     rows = shuffled[codes[shuffled] >= 0]
     codes, y = codes[rows], dataset.y[rows]
     sizes = np.bincount(codes)
     shared = sizes > 1
     chance = ((np.bincount(y) / len(y)) ** 2).sum()
-    if sizes[shared].sum() < 0.3 * len(shuffled) or chance == 1:
+    if sizes[shared].sum() < 0.1 * len(shuffled) or chance == 1:
         return None
     n_classes = y.max() + 1
     counts = np.bincount(codes * n_classes + y, minlength=len(sizes) * n_classes)
@@ -191,14 +234,19 @@ def _grouping(dataset: Dataset, name: str, shuffled: np.ndarray) -> Grouping | N
     same = ((counts * (counts - 1)).sum(axis=1)[shared] / (sizes[shared] - 1)).sum()
     same /= sizes[shared].sum()
     beside = chance
-    if types.is_numeric_dtype(column):
+    if _is_ordered(column):
         shares = counts / sizes[:, None]
         beside = (shares[1:] * counts[:-1]).sum() / sizes[:-1].sum()
     agreement, own = (same - chance) / (1 - chance), (same - max(beside, chance)) / (1 - chance)
-    evidence = agreement * np.sqrt((sizes * (sizes - 1) / 2).sum() * min(1, 2 * (1 - chance)))
+    error = np.sqrt((2 * sizes[shared] / (sizes[shared] - 1)).sum()) / sizes[shared].sum()
+    evidence = agreement / error * min(1, 2 * (1 - chance)) ** 0.5
     return Grouping(dataset, name, rows, codes, agreement, own, evidence)
 
 
 def _equal_pairs(codes: np.ndarray) -> float:
     sizes = np.bincount(codes)
     return float((sizes * (sizes - 1.0)).sum() / 2)
+
+
+def _is_ordered(column: pd.Series) -> bool:
+    return bool(types.is_numeric_dtype(column) or types.is_datetime64_any_dtype(column))
