@@ -75,8 +75,8 @@ def audit(
 
 def find_subject(dataset: Dataset) -> str | None:
     """Name the column by which `audit` groups the rows, if any. It fits no model."""
-    groupings = find_groupings(dataset)
-    return groupings[0].column if groupings and _can_group(dataset, groupings[0]) else None
+    subjects = (grouping.column for grouping in find_groupings(dataset) if grouping.is_subject)
+    return next((name for name in subjects if _can_split(dataset, Splitting(name))), None)
 
 
 def with_grouped_trials(profile: Profile, group: Choice = None) -> Profile:
@@ -93,8 +93,11 @@ def _named(choice: Choice, dataset: Dataset) -> str | None:
     return None if choice is None or choice is False else find_column(choice, dataset.source)
 
 
-def _can_group(dataset: Dataset, grouping: Grouping) -> bool:
-    return grouping.is_subject and list(dataset.features) != [grouping.column]
+def _can_split(dataset: Dataset, splitting: Splitting) -> bool:
+    """The audit's own choice must never be the reason that a table is refused."""
+    with suppress(InputError):
+        return bool(splitting.folds(splitting.sample(dataset, _PROBE_ROWS), _FOLDS))
+    return False
 
 
 def _score(
@@ -111,8 +114,9 @@ def _score(
 
 
 def _group_question(dataset: Dataset, splitting: Splitting) -> Question | None:
-    for grouping in find_groupings(dataset)[:2]:
-        name, acted = grouping.column, _can_group(dataset, grouping)
+    for grouping in [g for g in find_groupings(dataset) if g.column != splitting.time][:2]:
+        name = grouping.column
+        acted = grouping.is_subject and _can_split(dataset, replace(splitting, group=name))
         grouped = Splitting(name)
         sample = dataset.take(_whole_groups(dataset, grouped))
         probe, tags = Probe(sample, [name]), is_measurement(dataset.source[name])

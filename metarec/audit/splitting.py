@@ -14,7 +14,7 @@ from metarec.tables.dataset import Dataset
 from metarec.tables.labels import FOLDS
 from metarec.tables.names import find_column
 from metarec.tables.repeats import row_keys
-from metarec.wording import quote_all
+from metarec.wording import quote, quote_all
 
 MOST_ROWS = 20_000
 _RARE_ROWS = 30  # a sample keeps this many rows of each class
@@ -59,6 +59,8 @@ class Splitting:
         dataset = self.usable(dataset)
         if self.time is not None:
             dataset = dataset.take(~np.isnan(time_order(dataset, self.time)))
+            if dataset.labels.empty:
+                raise InputError(f"{quote(self.time)} is empty, so it cannot put rows in order.")
         if len(dataset.labels) <= most_rows:
             return dataset
         return dataset.take(sample_rows(dataset.y, most_rows))

@@ -154,8 +154,9 @@ class Grouping:
         if not self.could_be_name or self.evidence < 4:
             return False
         if own and usual <= _FEW_ROWS:
-            return usual >= 1.5 or self.density >= 0.5  # a few twins can share any amount
-        return n >= _MANY and usual >= 2 and self.regular and self.likeness >= 0.2
+            return usual >= 1.5 or self._spread_evenly  # a few twin rows can share any amount
+        named = usual >= 2 or self._numbered
+        return named and n >= _MANY and self.regular and self.likeness >= 0.2
 
     def _leans_to_class(self) -> bool:
         """As a patient's state, which changes between visits. A shop must not pass."""
@@ -173,6 +174,14 @@ class Grouping:
     def _numbered(self) -> bool:
         """Whether the values run 1, 2, 3. Subjects are often numbered so, class by class."""
         return self.could_be_name and self.density >= 0.8
+
+    @property
+    def _spread_evenly(self) -> bool:
+        """Whether the values are texts, or numbers that fill their range evenly, as IDs do."""
+        if self.numbers is None:
+            return True
+        places = (self.numbers - self.numbers[0]) / np.ptp(self.numbers)
+        return bool(np.abs(places - np.linspace(0, 1, len(places))).max() <= 0.1)
 
     @property
     def is_doubtful(self) -> bool:
@@ -203,7 +212,7 @@ def find_groupings(dataset: Dataset) -> list[Grouping]:
     dataset = dataset.take(~dataset.duplicates) if dataset.duplicates.any() else dataset
     shuffled = np.random.default_rng(0).permutation(len(dataset.labels))
     clock = find_clock(dataset)
-    names = [str(name) for name in dataset.source if clock is None or name != clock.column]
+    names = [str(name) for name in dataset.source if clock is None or name not in clock.parts]
     found = [grouping for name in names if (grouping := _grouping(dataset, name, shuffled))]
     found.sort(key=lambda g: g.agreement + g.own + g.balanced + (g.numbers is None), reverse=True)
     found = [g for g in found[:_MOST_EXAMINED] if g.is_subject or g.is_doubtful]

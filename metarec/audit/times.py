@@ -29,9 +29,13 @@ _OF_A_THING = re.compile(r"(?i)birth|born|dob|built|model|found|geb|naiss|nacim|
 
 @dataclass(frozen=True)
 class Clock:
-    """A column that may order the rows, and whether it ``surely`` tells when each one arose."""
+    """A column that may order the rows, and whether it ``surely`` tells when each one arose.
+
+    ``parts`` names the column and, for a year, its month and day.
+    """
 
     column: str
+    parts: list[str]
     surely: bool
 
 
@@ -71,15 +75,15 @@ def find_clock(dataset: Dataset) -> Clock | None:
             continue
         if _OF_A_THING.search(name):
             continue
-        dated = types.is_datetime64_any_dtype(column)
+        parts, dated = _calendar(source, name), types.is_datetime64_any_dtype(column)
         steps = np.sign(np.diff(order))
         in_order = abs(steps.sum()) >= 0.8 * np.abs(steps).sum()
         if dated:
             first, last = column.quantile([0.05, 0.95])
             surely = in_order or last.year - first.year <= _LONGEST_YEARS
         else:
-            surely = len(_calendar(source, name)) > 1 or (in_order and len(_words(name)) == 1)
-        ranked.append(((surely, in_order, dated, len(order)), Clock(name, bool(surely))))
+            surely = len(parts) > 1 or (in_order and len(_words(name)) == 1)
+        ranked.append(((surely, in_order, dated, len(order)), Clock(name, parts, bool(surely))))
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
 

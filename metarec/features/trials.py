@@ -20,9 +20,6 @@ from metarec.classifiers.record import UnavailableError
 from metarec.features.trial_methods import TRIALS, Fold
 from metarec.features.workbench import Workbench, matrix, sample, stratified_sample
 
-TRIALS_VERSION = 2
-"""Raise it when a trial changes, and the next build runs the trials again."""
-
 TRIAL_FOLDS = 3
 _METRICS = ("accuracy", "balanced_accuracy", "f1_macro", "roc_auc")
 _MOST_ROWS = 4_000
