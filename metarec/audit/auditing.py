@@ -16,7 +16,7 @@ from metarec.audit.leaks import find_suspects
 from metarec.audit.probe import Probe, Score
 from metarec.audit.results import Audit, Question
 from metarec.audit.splitting import Splitting, assign_groups, is_measurement, sample_rows
-from metarec.audit.subjects import Grouping, find_groupings
+from metarec.audit.subjects import find_groupings
 from metarec.audit.times import find_clock
 from metarec.errors import InputError
 from metarec.features.profile import Profile
