@@ -32,6 +32,7 @@ _FOLDS = 3
 _PROBE_ROWS = 3_000
 _TIME_ROWS = 10_000  # rows must lie close in time for mixing them to flatter a score
 _MATTERS = 0.03
+_TOO_GOOD = 0.95
 _MOST_LEAKS = 4
 _UNMEASURED = Score(np.nan, np.nan)
 
@@ -50,27 +51,26 @@ def audit(
     ----------
     group, time : a column to split by, or False for none. By default the audit decides.
     pasted : whether equal rows stay in one fold. By default they do if they look pasted.
-    keep : columns that are known at the time of predicting, and so are no leak.
+    keep : columns that the user wants used. They are no leak, and are not made the group.
     """
     splitting = Splitting(
         _named(group, dataset),
         _named(time, dataset),
         bool(dataset.duplicates.any() if pasted is None else pasted),
     )
+    known = {find_column(n, dataset.source) for n in ([keep] if isinstance(keep, str) else keep)}
     asked = []
-    if group is None and (question := _group_question(dataset, splitting)):
+    if group is None and (question := _group_question(dataset, splitting, known)):
         asked.append(question)
         if question.answers[1].in_use:
             splitting = replace(splitting, group=question.columns[0])
+    if group is False:  # the same subjects come again, so what tags them is no leak
+        known |= {grouping.column for grouping in find_groupings(dataset)}
     if time is None and (question := _time_question(dataset, splitting)):
         asked.append(question)
         if question.answers[1].in_use:
             splitting = replace(splitting, time=question.columns[0])
-    known = tuple(
-        find_column(n, dataset.source) for n in ([keep] if isinstance(keep, str) else keep)
-    )
-    asked += _leak_questions(dataset, splitting, known)
-    return Audit(splitting, tuple(asked), known)
+    return Audit(splitting, (*asked, *_leak_questions(dataset, splitting, known)))
 
 
 def find_subject(dataset: Dataset) -> str | None:
@@ -85,8 +85,10 @@ def with_grouped_trials(profile: Profile, group: Choice = None) -> Profile:
     splitting = Splitting(find_subject(dataset) if group is None else _named(group, dataset))
     if splitting.group is None or (groups := splitting.groups(dataset)) is None:
         return profile
-    folds = assign_groups(groups, dataset.y, TRIAL_FOLDS)
-    return replace(profile, trials=Trials(Workbench.of(splitting.usable(dataset)), folds))
+    bench = Workbench.of(splitting.usable(dataset))
+    sampled = np.unique(groups[bench.rows], return_inverse=True)[1]
+    folds = assign_groups(sampled, bench.y, TRIAL_FOLDS)
+    return replace(profile, trials=Trials(bench, folds))
 
 
 def _named(choice: Choice, dataset: Dataset) -> str | None:
@@ -113,10 +115,11 @@ def _score(
     return _UNMEASURED
 
 
-def _group_question(dataset: Dataset, splitting: Splitting) -> Question | None:
+def _group_question(dataset: Dataset, splitting: Splitting, keep: set[str]) -> Question | None:
     for grouping in [g for g in find_groupings(dataset) if g.column != splitting.time][:2]:
         name = grouping.column
-        acted = grouping.is_subject and _can_split(dataset, replace(splitting, group=name))
+        acted = grouping.is_subject and name not in keep
+        acted = acted and _can_split(dataset, replace(splitting, group=name))
         grouped = Splitting(name)
         sample = dataset.take(_whole_groups(dataset, grouped))
         probe, tags = Probe(sample, [name]), is_measurement(dataset.source[name])
@@ -158,12 +161,10 @@ def _time_question(dataset: Dataset, splitting: Splitting) -> Question | None:
     return questions.about_time(clock.column, (mixed.value, later.value), acted=clock.surely)
 
 
-def _leak_questions(
-    dataset: Dataset, splitting: Splitting, known: Collection[str]
-) -> list[Question]:
+def _leak_questions(dataset: Dataset, splitting: Splitting, known: set[str]) -> list[Question]:
     """Leave all the suspects out at once, since one leak would stand in for another."""
     sample = splitting.sample(dataset, _PROBE_ROWS)
-    suspects = [s for s in find_suspects(sample) if not set(s.blamed) <= set(known)]
+    suspects = [s for s in find_suspects(sample) if not set(s.blamed) <= known]
     if not suspects:
         return []
     blamed = [name for suspect in suspects for name in suspect.blamed]
@@ -171,6 +172,8 @@ def _leak_questions(
     mixed = replace(splitting, time=None)
     whole = _score(probe, mixed, sample, extra=suspects[0].values)
     without = _score(probe, mixed, sample, *blamed)
+    if splitting.group and whole.value < _TOO_GOOD:  # a column that only tags the subjects
+        suspects = [suspect for suspect in suspects if not suspect.flagged]
     if not (np.isnan(whole.value) or whole.clearly_above(without, _MATTERS)):
         suspects = [suspect for suspect in suspects if suspect.flagged]
     scores = whole.value, without.value

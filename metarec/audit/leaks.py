@@ -12,9 +12,9 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from pandas.api import types
 from scipy.stats import rankdata
 
+from metarec.audit.arithmetic import OPERATIONS, as_amounts
 from metarec.tables.dataset import Dataset
 from metarec.wording import quote, quote_all
 
@@ -26,13 +26,6 @@ _MOST_PAIRS = 300
 _MOST_CATEGORIES = 20
 _GLANCE_ROWS = 240
 _PLANNED = re.compile(r"(?i)sched|plan|expect|promis|estim|due|target|budget|limit|deadline|order")
-# Honest measurements often tell a class by their sum or product, so those must tell it exactly.
-_SUMS = (
-    ("difference between", np.subtract, _NEARLY),
-    ("ratio of", np.divide, _NEARLY),
-    ("sum of", np.add, _EXACTLY),
-    ("product of", np.multiply, _EXACTLY),
-)
 
 
 @dataclass(frozen=True)
@@ -116,27 +109,22 @@ class _Rules:
 
     def sums(self, source: pd.DataFrame) -> Iterator[Suspect]:
         """Try the arithmetic of two columns: first on a few rows, and the best of those on all."""
-        numbers = {
-            str(name): (column - column.min()).dt.total_seconds() + column.min().timestamp()
-            if dated
-            else column
-            for name, column in source.items()
-            if (dated := types.is_datetime64_any_dtype(column)) or types.is_numeric_dtype(column)
-            if column.nunique() > 2
-        }
+        ordered = source.select_dtypes(["number", "datetime", "datetimetz"])
+        numbers = {str(name): as_amounts(c) for name, c in ordered.items() if c.nunique() > 2}
         if len(numbers) < 2:
             return
         names, X = list(numbers), np.array(list(numbers.values()), dtype=float)
         shuffled = np.random.default_rng(0).permutation(X.shape[1])
-        sides = (*self.marks, ~self.marks.any(axis=0))
+        sides = np.vstack([self.marks, ~self.marks.any(axis=0)])
         few = np.concatenate([shuffled[m[shuffled]][: _GLANCE_ROWS // len(sides)] for m in sides])
         seen, (first, second) = X[:, few], np.triu_indices(len(names), 1)
-        found = []
+        found: list[tuple[float, int, str, int, int, int, np.ndarray]] = []
         with np.errstate(all="ignore"):
             closeness = np.corrcoef(rankdata(np.nan_to_num(seen), axis=1))[first, second]
             close = np.argsort(-np.nan_to_num(closeness), kind="stable")[:_MOST_PAIRS]
             first, second = first[close], second[close]
-            for word, combine, enough in _SUMS:
+            for word, combine, exact in OPERATIONS:
+                enough = _EXACTLY if exact else _NEARLY
                 rough = _best_cuts(combine(seen[first], seen[second]), self.marks[:, few]).max(0)
                 for pair in np.argsort(-rough, kind="stable")[: min(3, (rough > 0.8).sum())]:
                     a, b = first[pair], second[pair]

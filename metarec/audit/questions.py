@@ -8,7 +8,16 @@ from metarec.audit.results import Answer, Question
 from metarec.audit.subjects import ALWAYS, Grouping
 from metarec.classifiers.metrics import METRICS
 from metarec.tables.findings import Finding
+from metarec.tables.names import name_words
 from metarec.wording import quote, quote_all
+
+_NAMING = {"id", "no", "nr", "num", "number", "name", "code", "#"}
+_THINGS = {
+    *("account", "agent", "animal", "client", "clinic", "customer", "device", "doctor", "driver"),
+    *("employee", "farm", "hospital", "household", "machine", "manager", "member", "participant"),
+    *("patient", "player", "postcode", "product", "region", "route", "school", "seller", "shop"),
+    *("site", "speaker", "store", "student", "subject", "supplier", "team", "town", "user"),
+}
 
 Scores = tuple[float, float]
 """The quick model's hopeful score, and its careful one."""
@@ -17,7 +26,7 @@ Scores = tuple[float, float]
 def about_group(grouping: Grouping, scores: Scores, *, acted: bool, still_used: bool) -> Question:
     """Ask whether new rows will be about the same subjects."""
     name, quoted = grouping.column, quote(grouping.column)
-    text = f"Will you predict for the same values of {quoted}, or new ones?"
+    text = f"Will you predict for the same {_things(name)}, or new ones?"
     message = (
         f"The rows that share one of the {len(grouping.sizes):,} values of {quoted} "
         f"{'nearly always' if grouping.agreement >= ALWAYS else 'often'} share their answer too"
@@ -92,6 +101,14 @@ def above_range(score: float, high: float, metric: str) -> Finding | None:
         "not, leave them out."
     )
     return Finding("above_range", "warning", (), message, advice)
+
+
+def _things(name: str) -> str:
+    """Write “shops” for a column called “Shop ID”, if the word is a familiar one."""
+    words = [word for word in map(str.lower, name_words(name)) if word not in _NAMING]
+    if len(words) == 1 and words[0] in _THINGS:
+        return f"{words[0]}s"
+    return f"values of {quote(name)}"
 
 
 def _measured(scores: Scores, hopeful: str, careful: str) -> str:

@@ -54,14 +54,10 @@ class Question:
 
 @dataclass(frozen=True, repr=False)
 class Audit:
-    """How a table's rows should be split, and the questions that its user should answer.
-
-    ``known`` names the columns that the user says are known at the time of predicting.
-    """
+    """How a table's rows should be split, and the questions that its user should answer."""
 
     splitting: Splitting
     questions: tuple[Question, ...] = ()
-    known: tuple[str, ...] = ()
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -69,10 +65,8 @@ class Audit:
         return tuple(question.finding for question in self.questions)
 
     def unanswered(self, findings: Iterable[Finding]) -> tuple[Finding, ...]:
-        """Drop the table's warnings of a too telling column, if it is dealt with here."""
-        asked = (name for question in self.questions for name in question.columns)
-        settled = {self.splitting.group, *self.known, *asked}
-        return tuple(f for f in findings if f.kind != "suspicious" or set(f.columns) - settled)
+        """Drop the table's warning of too telling columns, each of which the audit has judged."""
+        return tuple(finding for finding in findings if finding.kind != "suspicious")
 
     @property
     def validation(self) -> dict[str, str | None]:

@@ -15,6 +15,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from pandas.api import types
+from scipy.sparse import csr_array
 
 from metarec.audit.splitting import is_measurement
 from metarec.audit.times import find_clock
@@ -27,6 +28,7 @@ _MANY = 20
 _GLANCE_ROWS = 3_000
 _MOST_EXAMINED = 6
 _MOST_COLUMNS = 40
+_MOST_ROWS = 10_000
 _MOST_PAIRS = 2_000
 
 
@@ -36,7 +38,10 @@ class Grouping:
 
     Attributes
     ----------
-    rows, codes : the rows that have a value, shuffled, and the rank of each one's value.
+    sizes : the number of rows of each value, from the lowest.
+    spans : the number of values at which each class occurs.
+    rows, codes : a shuffled sample that keeps a value's rows together, and their values' ranks.
+    numbers : the values in order, if they are numbers or dates.
     agreement : how far a value's rows share their class: 0 by chance, and 1 always.
     own : how much of that agreement the rows of the next higher value do not share.
     evidence : the agreement in standard errors, roughly.
@@ -44,22 +49,14 @@ class Grouping:
 
     dataset: Dataset
     column: str
+    sizes: np.ndarray
+    spans: np.ndarray
     rows: np.ndarray
     codes: np.ndarray
+    numbers: np.ndarray | None
     agreement: float
     own: float
     evidence: float
-
-    @cached_property
-    def sizes(self) -> np.ndarray:
-        """The rows of each value."""
-        return np.bincount(self.codes)
-
-    @cached_property
-    def numbers(self) -> np.ndarray | None:
-        """The values in order, if they are numbers or dates."""
-        column = self.dataset.source[self.column].iloc[self.rows]
-        return np.unique(pd.to_numeric(column)).astype(float) if _is_ordered(column) else None
 
     @cached_property
     def could_be_name(self) -> bool:
@@ -89,7 +86,7 @@ class Grouping:
     @cached_property
     def has_visits(self) -> bool:
         """Whether some other column, such as a week, hardly ever repeats within a value."""
-        within = (self.sizes * (self.sizes - 1.0)).sum() / 2
+        within = _equal_pairs(self.codes)
         for column in self._others:
             codes = pd.factorize(column)[0]
             if (codes < 0).mean() > 0.1:
@@ -110,15 +107,15 @@ class Grouping:
         order = np.argsort(self.codes, kind="stable")
         at = np.flatnonzero(np.diff(self.codes[order]) == 0)
         at = np.random.default_rng(0).permutation(at)[:_MOST_PAIRS]
+        if not len(at):
+            return 0.0
         first, second = order[at], order[at + 1]
         y = self.dataset.y[self.rows]
         by_class = np.argsort(y, kind="stable")
         strangers = [by_class[np.argsort(by_class)[first] - 1]]
         if self.numbers is not None:
-            starts = self.sizes.cumsum() - self.sizes
-            code = self.codes[first]
-            near = np.where(code > 0, code - 1, 1)
-            strangers.append(order[starts[near] + at % self.sizes[near]])
+            near = np.where(self.codes[first] > 0, self.codes[first] - 1, 1)
+            strangers.append(order[np.searchsorted(self.codes[order], near) % len(order)])
         best = 0.0
         for column in self._others:
             numeric = _is_ordered(column)
@@ -127,7 +124,7 @@ class Grouping:
             inside, *outside = apart if numeric else np.sign(apart)
             if np.count_nonzero(outside[0]) < 0.1 * len(first):
                 continue
-            if not inside.any() and not numeric and values.max() + 1 >= len(self.sizes):
+            if not inside.any() and not numeric and values.max() >= self.codes.max():
                 continue  # the same names in other words
             lead = min((far - inside for far in outside), key=np.mean)
             best = max(best, (lead.mean() - 2 * lead.std() / len(lead) ** 0.5) / outside[0].mean())
@@ -151,6 +148,8 @@ class Grouping:
         own = self.own >= 0.4 and n >= _MANY
         if self.regular and (self.balanced or self.has_visits):
             return own or self._numbered or self.likeness >= 0.1
+        if own and n >= 100 and usual >= 3:  # as customers, of whom a few order very often
+            return self.column not in self.dataset.texts
         if not self.could_be_name or self.evidence < 4:
             return False
         if own and usual <= _FEW_ROWS:
@@ -199,12 +198,10 @@ class Grouping:
         """The share of the whole numbers in their range that the values take up. Text has 1."""
         return 1 if self.numbers is None else len(self.numbers) / (np.ptp(self.numbers) + 1)
 
-    @cached_property
+    @property
     def _classes_recur(self) -> bool:
         """Whether a new value's class can mostly be learnt from other values, and at least two."""
-        y = self.dataset.y[self.rows]
-        spans = pd.Series(self.codes).groupby(y).nunique().to_numpy()
-        return bool((spans >= 3).sum() >= 2 and (spans >= 2).mean() > 0.5)
+        return bool((self.spans >= 3).sum() >= 2 and (self.spans >= 2).mean() > 0.5)
 
 
 def find_groupings(dataset: Dataset) -> list[Grouping]:
@@ -229,7 +226,7 @@ def _grouping(dataset: Dataset, name: str, shuffled: np.ndarray) -> Grouping | N
     glance = np.bincount(pd.factorize(column.array[shuffled[:_GLANCE_ROWS]])[0] + 1)
     if len(glance) <= _FEWEST or glance[1:].max() > glance[1:].sum() / 4:
         return None
-    codes = pd.factorize(column, sort=_is_ordered(column))[0]
+    codes, values = pd.factorize(column, sort=_is_ordered(column))
     rows = shuffled[codes[shuffled] >= 0]
     codes, y = codes[rows], dataset.y[rows]
     sizes = np.bincount(codes)
@@ -237,19 +234,21 @@ def _grouping(dataset: Dataset, name: str, shuffled: np.ndarray) -> Grouping | N
     chance = ((np.bincount(y) / len(y)) ** 2).sum()
     if sizes[shared].sum() < 0.1 * len(shuffled) or chance == 1:
         return None
-    n_classes = y.max() + 1
-    counts = np.bincount(codes * n_classes + y, minlength=len(sizes) * n_classes)
-    counts = counts.reshape(-1, n_classes)
-    same = ((counts * (counts - 1)).sum(axis=1)[shared] / (sizes[shared] - 1)).sum()
-    same /= sizes[shared].sum()
-    beside = chance
+    counts = csr_array((np.ones(len(y)), (codes, y)))
+    same = ((counts**2).sum(axis=1) - sizes)[shared] @ (1 / (sizes[shared] - 1))
+    same, beside, numbers = same / sizes[shared].sum(), chance, None
     if _is_ordered(column):
-        shares = counts / sizes[:, None]
-        beside = (shares[1:] * counts[:-1]).sum() / sizes[:-1].sum()
+        beside = (counts[1:] * counts[:-1]).sum(axis=1) @ (1 / sizes[1:]) / sizes[:-1].sum()
+        numbers = np.asarray(pd.to_numeric(values), dtype=float)
     agreement, own = (same - chance) / (1 - chance), (same - max(beside, chance)) / (1 - chance)
     error = np.sqrt((2 * sizes[shared] / (sizes[shared] - 1)).sum()) / sizes[shared].sum()
     evidence = agreement / error * min(1, 2 * (1 - chance)) ** 0.5
-    return Grouping(dataset, name, rows, codes, agreement, own, evidence)
+    spans = np.bincount(counts.indices)[np.bincount(y) > 0]
+    enough = max(_MANY, int(np.searchsorted(sizes.cumsum(), _MOST_ROWS)))
+    kept = np.flatnonzero(codes <= enough)[: 2 * _MOST_ROWS]
+    return Grouping(
+        dataset, name, sizes, spans, rows[kept], codes[kept], numbers, agreement, own, evidence
+    )
 
 
 def _equal_pairs(codes: np.ndarray) -> float:

@@ -24,7 +24,10 @@ _CALENDAR = (
     ("month|mo|mnth|mon|monat|mois|mes|mese|maand", 1, 12),
     ("day|dayofmonth|tag|jour|día|dia|giorno|dag", 1, 31),
 )
-_OF_A_THING = re.compile(r"(?i)birth|born|dob|built|model|found|geb|naiss|nacim|expir")
+_OF_A_THING = re.compile(r"birth|naiss|nacim|geburt|expir|\b(born|dob|built|model|founded|prod)\b")
+_OF_TIME = re.compile(r"date|time|datum|\b(ts|day|created)\b")
+# Dates that a file holds as numbers: 20240131, and seconds or milliseconds since 1970.
+_STAMPS = ((19_000_101, 21_001_231), (5e8, 2.5e9), (5e11, 2.5e12))
 
 
 @dataclass(frozen=True)
@@ -67,13 +70,15 @@ def find_clock(dataset: Dataset) -> Clock | None:
         if _is_part(source, name, 0):
             year, *finer = _calendar(source, name)
             names += [year] if source[year].nunique() > 1 else finer[:1]
+        elif _is_stamp(source[name]):
+            names.append(name)
     ranked = []
     for name in names:
         column, order = source[name], time_order(dataset, name)
         order = order[~np.isnan(order)]
         if len(order) < _MOSTLY * len(column) or len(pd.unique(order)) < _FEWEST_TIMES:
             continue
-        if _OF_A_THING.search(name):
+        if _OF_A_THING.search(" ".join(_words(name))):
             continue
         parts, dated = _calendar(source, name), types.is_datetime64_any_dtype(column)
         steps = np.sign(np.diff(order))
@@ -82,13 +87,19 @@ def find_clock(dataset: Dataset) -> Clock | None:
             first, last = column.quantile([0.05, 0.95])
             surely = in_order or last.year - first.year <= _LONGEST_YEARS
         else:
-            surely = len(parts) > 1 or (in_order and len(_words(name)) == 1)
+            surely = len(parts) > 1 or _is_stamp(column) or (in_order and len(_words(name)) == 1)
         ranked.append(((surely, in_order, dated, len(order)), Clock(name, parts, bool(surely))))
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
 
 def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def _is_stamp(column: pd.Series) -> bool:
+    if not (types.is_numeric_dtype(column) and _OF_TIME.search(" ".join(_words(str(column.name))))):
+        return False
+    return any(low <= column.min() and column.max() <= high for low, high in _STAMPS)
 
 
 def _is_part(source: pd.DataFrame, name: str, level: int) -> bool:

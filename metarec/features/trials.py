@@ -30,8 +30,8 @@ _ENOUGH_TESTED = 900
 class Trials:
     """A bounded sample of a table, on which the trials are run when first asked for.
 
-    To keep a subject's rows together, ``folds`` gives each of the table's rows its fold, from 0 to
-    2. Otherwise the rows of each class are dealt in turn. ``seconds`` is how long the fits took.
+    To keep a subject's rows together, ``folds`` gives each of ``bench.rows`` its fold, from 0 to 2.
+    Otherwise the rows of each class are dealt in turn. ``seconds`` is how long the fits took.
     """
 
     def __init__(self, bench: Workbench, folds: np.ndarray | None = None) -> None:
@@ -40,9 +40,7 @@ class Trials:
         rows = stratified_sample(np.arange(len(bench.y)), np.bincount(bench.y), most_rows)
         columns = sample(len(encoded), 2 * _MOST_CELLS // len(rows))
         self._X, self._y = whole[np.ix_(rows, columns)], bench.y[rows]
-        self._folds = (
-            np.arange(len(rows)) % TRIAL_FOLDS if folds is None else folds[bench.rows[rows]]
-        )
+        self._folds = np.arange(len(rows)) % TRIAL_FOLDS if folds is None else folds[rows]
         marks = [encoded[j].level is not None for j in columns]
         self._X[:, marks] = self._X[:, marks] > 0  # the candidates see a category as 0 or 1
         self._sizes = {"trial_rows": len(rows), "encoded_columns": len(bench.encoded)}

@@ -41,6 +41,7 @@ def test_a_clean_table_raises_nothing_and_fits_nothing(make_loans, monkeypatch, 
         ({"x": DAYS}, "x"),
         ({"x": DAYS.dt.strftime("%d/%m/%Y")}, "x"),
         ({"Year": DAYS.dt.year, "Month": DAYS.dt.month, "Day": DAYS.dt.day}, "Year"),
+        ({"timestamp": 1_600_000_000 + DAYS.index * 86_400}, "timestamp"),
         ({"date of birth": DAYS}, None),
     ],
 )
@@ -64,6 +65,10 @@ def test_a_date_without_drift_changes_nothing(table):
     assert not audit(prepare(table.assign(day=DAYS), "outcome")).questions
 
 
+def hhmm(minutes):
+    return minutes // 60 % 24 * 100 + minutes % 60
+
+
 def _leaks():
     random = np.random.default_rng(2)
     late, third = random.random(ROWS) < 0.25, random.integers(3, size=ROWS)
@@ -74,6 +79,8 @@ def _leaks():
     cases = {
         "difference": {"arrived": due + days, "scheduled": due},
         "dates": {"due": DAYS, "arrived": DAYS + pd.to_timedelta(days, unit="D")},
+        "clock": {"scheduled": hhmm(due + 420), "arrived": hhmm(due + 420 + days * 9 + 30)},
+        "distance": {"a": due, "arrived": due + np.where(side, 1, -1) * (days + 3)},
         "ratio": {"a": due + 1, "arrived": (due + 1) * (1.5 + days / 20)},
         "match": {"a": words[item], "arrived": words[(item + late * (1 + third)) % 30]},
         "combination": {"a": np.where(side, "l", "r"), "arrived": np.where(side ^ late, "u", "d")},

@@ -47,13 +47,30 @@ def test_grouping_is_said_measured_both_ways_and_can_be_overruled():
     assert found.validation == {"group": "x", "time": None}
     assert same.score > 0.95 and new.score < 0.65 and new.in_use
     assert "not used to predict" in found.findings[0].message
-    assert not found.unanswered(
-        f for f in dataset.findings if f.columns == ("x",) and f.kind == "suspicious"
-    )
     for answer, group in ((same, None), (new, "x")):
         answered = audit(dataset, **answer.options)
         assert answered.splitting.group == group
-        assert "group" not in [q.kind for q in answered.questions]
+        assert not answered.questions
+    assert audit(dataset, keep=["x"]).splitting.group is None
+
+
+def test_columns_that_only_tag_the_subjects_are_no_leaks():
+    dataset = prepare(patients([20] * 40), "ill")
+
+    found = audit(dataset)
+
+    assert "suspicious" in [finding.kind for finding in dataset.findings]
+    shown = found.unanswered(dataset.findings) + found.findings
+    assert [finding.kind for finding in shown] == ["grouped"]
+
+
+def test_customers_of_whom_a_few_order_very_often():
+    random = np.random.default_rng(0)
+    who = np.repeat(np.arange(150), random.lognormal(2.2, 1.3, 150).astype(int) + 1)
+    left = random.random(150) < 0.3
+    table = pd.DataFrame({"x": who, "amount": random.random(len(who)), "left": left[who]})
+
+    assert find_subject(prepare(table, "left")) == "x"
 
 
 def test_a_subject_that_was_set_aside_still_counts():
@@ -83,13 +100,12 @@ def test_a_patient_whose_label_varies_by_visit():
 @pytest.mark.parametrize("name", NAMES)
 def test_a_shop_is_kept_and_asked_about(name):
     table = shops(name=NAMES[name])
-    table["x"] = table.x.astype("category") if name == "numbered in turn" else table.x
 
-    found = audit(prepare(table, "returned"))
+    found = audit(prepare(table.rename(columns={"x": "Shop no"}), "returned"))
 
     [question] = found.questions
     assert found.splitting.group is None
-    assert question.text == "Will you predict for the same values of “x”, or new ones?"
+    assert question.text == "Will you predict for the same shops, or new ones?"
     assert question.answers[0].score > question.answers[1].score + 0.05
     assert question.finding.severity == "warning"
 
