@@ -6,6 +6,7 @@ MAX_MEGABYTES = 200
 MAX_BYTES = MAX_MEGABYTES * 2**20
 MAX_UNPACKED_MEGABYTES = 400
 MAX_SHEET_CELLS = 20_000_000
+MAX_JSON_VALUES = 6_000_000  # of one document, which is parsed whole
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 110_000_000  # a little more than the largest text file can hold
@@ -23,12 +24,21 @@ def check_size(size: int) -> None:
         )
 
 
-def check_shape(rows: int, columns: int) -> None:
+def check_unpacked(size: int, what: str, megabytes: int = MAX_UNPACKED_MEGABYTES) -> None:
+    """Refuse a small file that would unpack to too many bytes."""
+    if size > megabytes * 2**20:
+        raise InputError(
+            f"The {what} unpacks to more than the limit of {megabytes} MB. "
+            "Save fewer rows or columns, and use that."
+        )
+
+
+def check_shape(rows: int, columns: int, cells: int = MAX_CELLS) -> None:
     """Refuse a table of too many rows, columns or cells."""
     for found, limit, unit, remedy in (
         (rows, MAX_ROWS, "rows", "Save a random sample of its rows"),
         (columns, MAX_COLUMNS, "columns", "Save only the columns that matter"),
-        (rows * columns, MAX_CELLS, "cells", "Save fewer rows or columns"),
+        (rows * columns, cells, "cells", "Save fewer rows or columns"),
     ):
         if found > limit:
             raise InputError(

@@ -104,7 +104,7 @@ def test_numbered_categories_stay_categories(loans, tmp_path):
     ("name", "content", "cause"),
     [
         ("t.xlsx", b"a,b\n1,2\n", "looks like plain text"),
-        ("t.csv", b"PK\x03\x04....", "looks like a spreadsheet"),
+        ("t.csv", b"PK\x03\x04....xl/", "looks like a spreadsheet"),
         ("t.csv", b"%PDF-1.4", "PDF"),
         ("t.xls", b"<html><table>", "web page"),
         ("t.csv", b'[{"a": 1}]', "JSON"),

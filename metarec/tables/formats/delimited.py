@@ -1,111 +1,170 @@
-"""CSV, TSV and their kin."""
+"""CSV, TSV and their kin.
+
+Python's reader takes the rows in which the layout is found, and any stretch that is irregular.
+Arrow's takes the rest, a block at a time.
+"""
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
 from metarec.errors import InputError
-from metarec.tables.formats.decoding import decode
-from metarec.tables.formats.foot import is_remark
+from metarec.tables.formats import separators
 from metarec.tables.formats.grid import TOP_ROWS, find_table
-from metarec.tables.formats.layout import Row, filled
+from metarec.tables.formats.layout import COMMENT, Row, filled
 from metarec.tables.formats.result import Reading
-from metarec.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, check_shape
-from metarec.wording import quote
+from metarec.tables.formats.separators import SEPARATORS
+from metarec.tables.limits import MAX_BYTES, MAX_COLUMNS, check_shape
 
-# On a tie the comma loses, since it is the one that turns up inside values.
-SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ","}
+__all__ = ["SEPARATORS", "read_delimited"]
+
+_FORMAT = "delimited text"
 _END = "\0"  # no text holds it, so it comes back as a row of its own unless a quote is open
+_BLOCK_BYTES, _BLOCK_BYTES_A_COLUMN = 2**20, 2000
+_EXCEL_HINT = re.compile(rb'(?i)"?sep=([^\n"])"?[,;\t]*(?=\n)')
+_COMMENTS = re.compile(rf"(?:\s*+{COMMENT}[^\n]*+\n)++".encode())
 
 csv.field_size_limit(MAX_BYTES)
 
 
-def read_delimited(
-    content: bytes, *, header_row: int | None, separator: str | None, encoding: str | None
-) -> Reading:
+def read_delimited(utf8: bytes, *, header_row: int | None, separator: str | None) -> Reading:
     """Read text with a row on each line."""
-    encoding = decode(content, encoding)[1]
-
-    def lines() -> Iterator[str]:
-        stream = io.TextIOWrapper(io.BytesIO(content), encoding=encoding, newline=None)
-        return chain([stream.readline().removeprefix("\ufeff")], stream)
-
-    head = list(islice(filter(str.strip, lines()), TOP_ROWS))
-    separator = (
-        _checked(separator) if separator else max(SEPARATORS.values(), key=lambda s: _fit(head, s))
-    )
-    line_ends = max(content.count(b"\n"), content.count(b"\r"))  # far quicker than reading
-    if line_ends > MAX_ROWS:
-        rows = (row for row in _parse(lines(), separator) if len(row) - row.count("") > 1)
-        check_shape(sum(1 for _ in islice(rows, MAX_ROWS + 2)) - 1, 1)
-    reading = find_table(_whole_rows(lines(), separator), header_row, "delimited text")
-    return replace(reading, separator=separator, encoding=encoding)
-
-
-def _checked(separator: str) -> str:
-    separator = {**SEPARATORS, "space": " ", "\\t": "\t"}.get(separator.lower(), separator)
-    if len(separator) != 1 or separator in '"\r\n':
-        raise InputError(
-            f"{quote(separator)} cannot be the separator. Give one character, or comma, "
-            "semicolon, tab, bar or space."
+    if hint := _EXCEL_HINT.match(utf8):
+        utf8, separator = utf8[hint.end() :], separator or hint[1].decode()
+    top = 0
+    if (comments := _COMMENTS.match(utf8)) and utf8[comments.end() :][:1000].strip():
+        top = comments.end()
+    if separator:
+        separator = separators.checked(separator)
+    else:
+        stream = io.BytesIO(utf8)
+        stream.seek(top)
+        separator = separators.guess(
+            [*map(bytes.decode, islice(filter(bytes.strip, stream), TOP_ROWS))]
         )
-    return separator
+    if top and not header_row:  # of the comments, only the last may turn out to be the header
+        last = utf8.rfind(b"\n", 0, top - 1) + 1
+        last = top if utf8.count(b'"', last, top) % 2 else last
+        utf8 = b"\n" * utf8.count(b"\n", 0, last) + re.sub(
+            rb"^# +(?=\w)", b"#", utf8[last:], count=1
+        )
+
+    if separator == " ":
+        if lined_up := separators.lined_up_rows(utf8):
+            return replace(find_table(lined_up, header_row, _FORMAT).reading, separator=" ")
+        utf8 = separators.with_plain_spaces(utf8)
+    parser = _Parser(utf8, separator)
+    reading = find_table(parser.rows(), header_row, _FORMAT, in_bulk=parser.in_bulk).reading
+    if not utf8.endswith(b"\n") and not len(reading.foot):
+        parser.check_last_row()
+    return replace(reading, separator=separator)
 
 
-def _parse(lines: Iterator[str] | list[str], separator: str) -> Iterator[list[str]]:
-    return csv.reader(_not_too_wide(lines, separator), delimiter=separator, skipinitialspace=True)
+class _Parser:
+    """A place in the text, from which rows can be taken one by one or in blocks."""
 
+    def __init__(self, utf8: bytes, separator: str) -> None:
+        self._utf8, self._separator = utf8, separator
+        self._stream = io.BytesIO(utf8)
+        self._reader = csv.reader(self._lines(), delimiter=separator, skipinitialspace=True)
+        self._widths = Counter[int]()
+        self._last: Row = []
+        self._ended = False
 
-def _not_too_wide(lines: Iterator[str] | list[str], separator: str) -> Iterator[str]:
-    """Refuse a line of millions of cells before each becomes an object in memory."""
-    for line in lines:
-        if len(line) > 50 * MAX_COLUMNS and line.count(separator) > 50 * MAX_COLUMNS:
-            check_shape(1, line.count(separator))
-        yield line
-
-
-def _fit(head: list[str], separator: str) -> float:
-    """Score a separator by the share of rows that it splits, and that it splits alike."""
-    rows = list(_parse([line[: 10 * MAX_COLUMNS] for line in head], separator))
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    torn_quotes = sum(any(cell.count('"') % 2 for cell in row[:50]) for row in rows)
-    return (widths.total() + max(widths.values(), default=0) - torn_quotes / 2) / max(len(rows), 1)
-
-
-def _whole_rows(lines: Iterator[str], separator: str) -> Iterator[Row]:
-    """Yield the rows, and refuse a file that stops in the middle of one."""
-    last_line = ""
-
-    def watched() -> Iterator[str]:
-        nonlocal last_line
-        for last_line in lines:
-            yield last_line.rstrip("\x1a")  # DOS marked the end of a file so
+    def _lines(self) -> Iterator[str]:
+        for line in map(bytes.decode, self._stream):
+            if len(line) > 50 * MAX_COLUMNS and line.count(self._separator) > 50 * MAX_COLUMNS:
+                check_shape(1, line.count(self._separator))  # before each cell becomes an object
+            yield line
+        self._ended = True
         yield _END
 
-    rows = _parse(watched(), separator)
-    row, widths = next(rows), Counter[int]()
-    for following in rows:
-        if following == [_END] and not last_line.endswith("\n") and widths.total() > 2:
-            usual, times = widths.most_common(1)[0]
-            regular = times >= widths.total() * 0.9
-            if (
-                regular
-                and filled(row)
-                and len(row) < usual
-                and not (len(row) == 1 and is_remark(row[0]))
-            ):
+    def rows(self) -> Iterator[Row]:
+        """Yield the next rows, and refuse a file that stops inside quotes."""
+        for row in self._reader:
+            if self._ended:
+                if row == [_END]:
+                    return
                 raise InputError(
-                    f"The file seems cut short: its last row stops after {len(row):,} of "
-                    f"{usual:,} cells. Save or download it again, or delete that row."
+                    f"A quotation mark opens in row {self._widths.total() + 1:,} and never closes, "
+                    "so the file may be cut short. Save or download it again, or correct that row."
                 )
-        yield row
-        widths[len(row)] += len(row) > 0
-        row = following
-    if row != [_END]:
-        raise InputError(
-            f"A quotation mark opens in row {widths.total() + 1:,} and never closes, so the file "
-            "may be cut short. Save or download it again, or correct that row."
-        )
+            self._widths[len(row)] += 1
+            self._last = row
+            yield row
+
+    def in_bulk(self, width: int) -> Iterator[Row | pa.Table]:
+        """Yield the rest, with each regular stretch of rows as one block."""
+        while end := self._end_of_block(start := self._stream.tell(), width):
+            if (block := self._block(start, end, width)) is not None:
+                self._stream.seek(end)
+                self._widths[width] += len(block)
+                self._last = []
+                yield block
+                continue
+            for row in self.rows():
+                yield row
+                if self._stream.tell() >= end:
+                    break
+        yield from self.rows()
+
+    def _end_of_block(self, start: int, width: int) -> int:
+        """Return where a whole line ends, outside quotes if that is near. It is 0 if none does."""
+        size = max(_BLOCK_BYTES, _BLOCK_BYTES_A_COLUMN * width)
+        end = self._utf8.rfind(b"\n", start, start + size) + 1
+        if self._utf8.find(b'"', start, end) >= 0:
+            quotes = self._utf8.count(b'"', start, end)
+            for _ in range(100):
+                if quotes % 2 == 0 or not (further := self._utf8.find(b"\n", end) + 1):
+                    break
+                quotes, end = quotes + self._utf8.count(b'"', end, further), further
+        return end
+
+    def _block(self, start: int, end: int, width: int) -> pa.Table | None:
+        """Read rows of one width. Anything that Python's reader might see otherwise gives None."""
+        text = self._utf8[start:end]
+        quoted, names = b'"' in text, [str(j) for j in range(width)]
+        if (quoted and text.count(b'"') % 2) or not self._separator.isascii():
+            return None
+        if text.startswith(b"\n") or b"\n\n" in text:  # Arrow gives a blank line empty cells
+            return None
+        try:
+            block = pyarrow.csv.read_csv(
+                pa.BufferReader(text),
+                pyarrow.csv.ReadOptions(
+                    use_threads=False, block_size=len(text) + 1, column_names=names
+                ),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self._separator, newlines_in_values=quoted, ignore_empty_lines=False
+                ),
+                pyarrow.csv.ConvertOptions(
+                    check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        if self._separator == " ":
+            return None if b"  " in text else block
+        if b" " not in text or not any(
+            pc.any(pc.starts_with(c, " ")).as_py() for c in block.columns
+        ):
+            return block
+        return None if quoted else pa.table([pc.utf8_ltrim(c, " ") for c in block.columns], names)
+
+    def check_last_row(self) -> None:
+        """Refuse a regular file whose last row, which has no line end, stops early."""
+        del self._widths[0]
+        (usual, times), before = self._widths.most_common(1)[0], self._widths.total() - 1
+        if before > 2 and times >= before * 0.9 and filled(self._last) and len(self._last) < usual:
+            raise InputError(
+                f"The file seems cut short: its last row stops after {len(self._last):,} of "
+                f"{usual:,} cells. Save or download it again, or delete that row."
+            )

@@ -86,7 +86,7 @@ class _Body:
         if (row.figures | row.words)[others].sum() <= others.sum() / 2:
             return True
         cases = cells_above[~cells_above.iloc[:, first].str.strip().str.fullmatch(_SUMMARY.pattern)]
-        numbers = np.flatnonzero(~np.isnan(row.values))[:20] if len(cases) > 1 else []
+        numbers = np.flatnonzero(~np.isnan(row.values))[: 20 if len(cases) > 1 else 0]
         summed = [_sums_up(row.values[j], cases.iloc[:, j]) for j in numbers]
         return sum(summed) > len(summed) / 2
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from metarec.tables.findings import Finding
+from metarec.tables.formats.decoding import looks
 from metarec.wording import count, quote
 
 
@@ -15,7 +16,8 @@ class Reading:
 
     What does not apply to the format is None. ``header_row`` counts from 1, and is 0 if there is
     no header. ``empty_rows`` are the places in ``cells`` where a row of empty cells was skipped.
-    ``foot`` has the rows under the table that were taken for totals or notes.
+    ``foot`` has the rows under the table that were taken for totals or notes. ``sheets``
+    are a workbook's sheets, or the tables in a zip. ``doubtful`` cells depend on the encoding.
     """
 
     cells: pd.DataFrame
@@ -28,6 +30,14 @@ class Reading:
     sheets: tuple[str, ...] = ()
     empty_rows: tuple[int, ...] = ()
     foot: pd.DataFrame = field(default_factory=pd.DataFrame)
+    doubtful: tuple[bytes, ...] = ()
+
+    def other_encodings(self) -> dict[str, str]:
+        """Return a few of the file's words as each encoding has them, the one that was used first.
+
+        It is empty where there is no doubt: for Unicode, plain English, and what is not text.
+        """
+        return looks(self.doubtful, self.encoding or "utf-8")
 
     def with_foot(self, rows: int) -> "Reading":
         """Put the first rows of the foot back, since they are known to be cases."""
