@@ -53,9 +53,9 @@ def read_delimited(utf8: bytes, *, header_row: int | None, separator: str | None
     if top and not header_row:  # of the comments, only the last may turn out to be the header
         last = utf8.rfind(b"\n", 0, top - 1) + 1
         last = top if utf8.count(b'"', last, top) % 2 else last
-        utf8 = b"\n" * utf8.count(b"\n", 0, last) + re.sub(
-            rb"^# +(?=\w)", b"#", utf8[last:], count=1
-        )
+        if separator == " " and last < top:  # NumPy writes “# x y”, whose mark names no column
+            utf8 = utf8[:last] + utf8[last:].replace(b"# ", b"#", utf8.startswith(b"# ", last))
+        utf8 = b"\n" * utf8.count(b"\n", 0, last) + utf8[last:]
 
     if separator == " ":
         if lined_up := separators.lined_up_rows(utf8):

@@ -59,8 +59,6 @@ class Top:
         if header_row == 0 or (header_row is None and not self._is_header(first)):
             return Header([], first, first)
         names = list(self._rows[first])
-        if not header_row and names[0].startswith("#") and self._is_comment_of_names(names):
-            names[0] = names[0].lstrip("# ")
         body, described = first + 1, 0
         while first and self._groups(first - 1):
             first, names = first - 1, list(self._rows[first - 1])
@@ -75,11 +73,6 @@ class Top:
                 break
             body += 1
         return Header(names, first, body, described)
-
-    @staticmethod
-    def _is_comment_of_names(names: Row) -> bool:
-        """Tell ``#x,y`` from a column that is called ``#`` or ``#of rooms``."""
-        return bool(re.fullmatch(r"#+ ?[^\W\d](?!f )\S*", names[0].strip()))
 
     def _first_table_row(self) -> int:
         """Skip comments and titles: rows that are half empty, or that a better header follows."""

@@ -88,7 +88,7 @@ def _pieces(archive: ZipFile, name: str) -> Iterator[bytes]:
 
 
 def _xlsx_sheet(pieces: Iterator[bytes], lengths: list[int], to_be_computed: bool) -> SheetFacts:
-    facts, results, of_formulas = SheetFacts(), set(), set()
+    facts, results, of_formulas = SheetFacts(), set[bytes](), set[bytes]()
     long_texts = max(lengths, default=0) > 100
     for piece in pieces:
         if cells := _FILLED.findall(piece):

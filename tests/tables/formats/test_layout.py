@@ -38,7 +38,7 @@ TOPS = {
     "comments": (f'# Rig 2, 5" jaw\n# Units: none, kg, years, none\n{HEADER}', NAMES),
     "many comments": ("# a; b; c\n" * 300 + HEADER, NAMES),
     "a comment under the header": (f"{HEADER}# second batch\n", NAMES),
-    "NumPy's header": (f"# Made today\n# {HEADER}", NAMES),
+    "NumPy's header": (f"# Made today\n# {HEADER}", ["# id", *NAMES[1:]]),
     "a column called #": ("#,mass,age,state\n", ["#", *NAMES[1:]]),
     "a column called # of": ("# of sample,mass,age,state\n", ["# of sample", *NAMES[1:]]),
     "Excel's hint": (f"sep=,\n{HEADER}", NAMES),
