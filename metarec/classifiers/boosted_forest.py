@@ -5,20 +5,19 @@ grows a whole forest on the current errors, and adds the forest's mean. Each tre
 rows, the share that a bootstrap sample holds, since XGBoost cannot draw with replacement.
 """
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 from xgboost import XGBClassifier
+
+from metarec.classifiers.probabilities import PortableClassifier
+from metarec.portable import Step
 
 PUBLISHED = {"trees": 300, "columns_per_split": 2, "rounds": 500, "eta": 0.001, "l2": 1, "l1": 0}
 """The paper's tuned values: ``BoostedForest(**PUBLISHED)``. That is 150,000 trees."""
 
 
-class BoostedForest(ClassifierMixin, BaseEstimator):
+class BoostedForest(PortableClassifier):
     """Boosted rounds of small random forests.
 
     Parameters
@@ -48,11 +47,6 @@ class BoostedForest(ClassifierMixin, BaseEstimator):
         self.max_depth = max_depth
         self.random_state = random_state
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        return tags
-
     def booster(self, n_columns: int) -> XGBClassifier:
         """Return the unfitted XGBoost model that this is, for a table of so many columns."""
         tried = self.columns_per_split or round(n_columns**0.5)
@@ -70,23 +64,5 @@ class BoostedForest(ClassifierMixin, BaseEstimator):
             random_state=self.random_state,
         )
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Grow the forests."""
-        X, y = validate_data(self, X, y, accept_sparse="csr")
-        check_classification_targets(y)
-        self.classes_, classes = np.unique(y, return_inverse=True)
-        self.booster_ = self.booster(X.shape[1]).fit(X, classes)
-        return self
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """Return each class's probability."""
-        check_is_fitted(self)
-        found = self.booster_.predict_proba(
-            validate_data(self, X, reset=False, accept_sparse="csr")
-        )
-        return np.asarray(found[:, : len(self.classes_)], dtype=float)
-
-    def predict(self, X: Any) -> np.ndarray:
-        """Return the likeliest class."""
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[likeliest])
+    def _learn(self, X: Any, y: np.ndarray) -> list[Step]:
+        return [self.booster(X.shape[1]).fit(X, y).predict_proba]

@@ -1,16 +1,16 @@
-"""The candidates: one record each.
-
-To add one, add a record and run `metarec build`. Keys are stored in the meta-base, so they never
-change. A build notices changed settings, and recomputes that candidate's scores.
-"""
+"""Every candidate, by its key. Keys are stored in the meta-base, so they never change."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
 
+from sklearn.ensemble import VotingClassifier
+from sklearn.pipeline import Pipeline
+
+from metarec.classifiers.fixed import CLASSIC, FURTHER
 from metarec.classifiers.record import Candidate
+from metarec.classifiers.self_tuning import SELF_TUNING
 from metarec.errors import InputError
-from metarec.tables.dataset import MAX_CATEGORIES
+from metarec.tables.cleaner import Cleaner
 from metarec.wording import quote, suggest
 
 MODEL_FAMILIES = {
@@ -25,204 +25,18 @@ MODEL_FAMILIES = {
 }
 """The plain name of each kind of method."""
 
-_FOREST_SPACE: dict[str, list[Any]] = {
-    "max_features": ["sqrt", 0.1, 0.33, 0.7],
-    "min_samples_leaf": [1, 3, 10],
-}
-_SVM_SPACE: dict[str, list[Any]] = {
-    "C": [0.1, 0.3, 1.0, 3.0, 10.0, 100.0],
-    "gamma": ["scale", 0.001, 0.01, 0.1, 1.0],
-}
-_LOGISTIC_SPACE = {"C": [0.003, 0.01, 0.05, 0.2, 1.0, 5.0, 100.0]}
-_BOOSTING_SPACE: dict[str, list[Any]] = {
-    "n_estimators": [50, 150, 400],
-    "max_depth": [1, 2, 4, 6, 9],
-    "learning_rate": [0.03, 0.1, 0.3],
-    "min_child_weight": [0.3, 1, 5],
-    "colsample_bynode": [0.3, 0.6, 1.0],
-}
+CLASSIC_KEYS = tuple(candidate.key for candidate in CLASSIC)
+_REGISTERED = {candidate.key: candidate for candidate in (*CLASSIC, *FURTHER, *SELF_TUNING)}
+_OURS = frozenset(_REGISTERED)
+CLASSIFIERS: Mapping[str, Candidate] = MappingProxyType(_REGISTERED)
 
-_CLASSIC = (
-    Candidate(
-        key="c45",
-        family="tree",
-        name="Decision tree (C4.5)",
-        description="A flow chart of questions about one column at a time. It is quick, and you "
-        "can read why it gave each answer.",
-        estimator="metarec.classifiers.c45:C45Classifier",
-        params={"confidence": 0.25, "min_leaf_rows": 2, "max_categories": MAX_CATEGORIES},
-        encoded=False,
-        explainable=True,
-        search_space={
-            "confidence": [0.01, 0.05, 0.1, 0.25, 0.5],
-            "min_leaf_rows": [1, 2, 5, 10, 25],
-        },
-    ),
-    Candidate(
-        key="knn",
-        family="neighbours",
-        name="Nearest neighbours",
-        description="Finds the three most similar rows and lets them vote, the nearer ones "
-        "counting for more. It suits tables in which every column matters.",
-        estimator="sklearn.neighbors:KNeighborsClassifier",
-        params={"n_neighbors": 3, "weights": "distance"},
-        explainable=True,
-        search_space={
-            "n_neighbors": [1, 3, 5, 9, 15, 25, 45],
-            "weights": ["uniform", "distance"],
-            "p": [1, 2],
-        },
-    ),
-    Candidate(
-        key="mlp",
-        family="network",
-        name="Neural network",
-        description="Learns its own weighted mixes of the columns. It suits smooth patterns that "
-        "involve many columns at once, but its answers are hard to explain.",
-        estimator="sklearn.neural_network:MLPClassifier",
-        params={
-            "hidden_layer_sizes": (32,),
-            "activation": "tanh",
-            "solver": "sgd",
-            "learning_rate_init": 0.3,
-            "momentum": 0.5,
-            "nesterovs_momentum": False,
-            "max_iter": 200,
-            "random_state": 0,
-        },
-        search_space={
-            "hidden_layer_sizes": [(8,), (32,), (128,)],
-            "alpha": [1e-4, 0.01, 0.1, 1.0],
-            "learning_rate_init": [0.03, 0.1, 0.3],
-        },
-    ),
-    Candidate(
-        key="random_forest",
-        family="forest",
-        name="Random forest",
-        description="Grows 500 different decision trees and lets them vote. A dependable "
-        "all-rounder that copes with useless columns and odd values.",
-        estimator="sklearn.ensemble:RandomForestClassifier",
-        params={"n_estimators": 500, "random_state": 0},
-        search_space=_FOREST_SPACE,
-    ),
-    Candidate(
-        key="svm",
-        family="support_vectors",
-        name="Support vector machine",
-        description="Draws a smooth, curved border that keeps as far from each class as it can. "
-        "It suits noisy measurements, and is slow on very many rows.",
-        estimator="sklearn.svm:SVC",
-        params={"kernel": "rbf", "C": 1.0, "gamma": "scale"},
-        search_space=_SVM_SPACE,
-    ),
-)
 
-_ONE_THREAD = {"n_jobs": 1, "random_state": 0}
-_SAMPLED = {"subsample": 0.8, "colsample_bynode": 0.5, "max_bin": 64, **_ONE_THREAD}
-
-_FURTHER = (
-    Candidate(
-        key="boosted_forest",
-        family="boosting",
-        name="Boosted forest",
-        description="Grows 25 small forests in turn, each correcting the mistakes of those before. "
-        "It blends a forest's steadiness with boosting's sharpness.",
-        estimator="metarec.classifiers.boosted_forest:BoostedForest",
-        params={"trees": 8, "rounds": 25, "eta": 0.3, "l2": 1, "l1": 0, "max_depth": 6},
-        search_space={
-            "rounds": [10, 25, 60, 150],
-            "eta": [0.1, 0.3, 0.6],
-            "max_depth": [3, 6, 10],
-            "l2": [0.1, 1, 10],
-        },
-    ),
-    Candidate(
-        key="extra_trees",
-        family="forest",
-        name="Extra trees",
-        description="A forest whose trees cut the columns at random places. It suits smooth "
-        "patterns in tables with little noise.",
-        estimator="sklearn.ensemble:ExtraTreesClassifier",
-        params={"n_estimators": 100, "random_state": 0},
-        search_space=_FOREST_SPACE,
-    ),
-    Candidate(
-        key="logistic",
-        family="linear",
-        name="Logistic regression",
-        description="Gives each column a weight and adds them up. It is quick, its weights can be "
-        "read, and it is hard to beat when the pattern is simple.",
-        estimator="sklearn.linear_model:LogisticRegression",
-        params={"max_iter": 300},
-        explainable=True,
-        search_space=_LOGISTIC_SPACE,
-    ),
-    Candidate(
-        key="logistic_strong",
-        family="linear",
-        name="Cautious logistic regression",
-        description="Logistic regression that keeps its weights small. It suits few rows, many "
-        "columns and much noise.",
-        estimator="sklearn.linear_model:LogisticRegression",
-        params={"C": 0.05, "max_iter": 300},
-        explainable=True,
-        search_space=_LOGISTIC_SPACE,
-    ),
-    Candidate(
-        key="svm_smooth",
-        family="support_vectors",
-        name="Smooth support vectors",
-        description="A support vector machine whose borders bend only gently. It suits patterns "
-        "that are almost, but not quite, straight.",
-        estimator="sklearn.svm:SVC",
-        params={"C": 10.0, "gamma": 0.01},
-        search_space=_SVM_SPACE,
-    ),
-    Candidate(
-        key="svm_tight",
-        family="support_vectors",
-        name="Tight support vectors",
-        description="A support vector machine whose borders follow the rows closely. It suits "
-        "intricate patterns in clean measurements.",
-        estimator="sklearn.svm:SVC",
-        params={"C": 10.0},
-        search_space=_SVM_SPACE,
-    ),
-    Candidate(
-        key="xgboost",
-        family="boosting",
-        name="Boosted trees (XGBoost)",
-        description="Adds 100 trees in turn, each correcting the mistakes of those before. "
-        "It suits large tables with sharp rules.",
-        estimator="xgboost:XGBClassifier",
-        params=_ONE_THREAD,
-        search_space=_BOOSTING_SPACE,
-    ),
-    Candidate(
-        key="xgboost_deep",
-        family="boosting",
-        name="Deep boosted trees",
-        description="Boosting in 200 small steps, with deep trees. It suits large tables in which "
-        "many columns act together.",
-        estimator="xgboost:XGBClassifier",
-        params={"n_estimators": 200, "max_depth": 7, "learning_rate": 0.05, **_SAMPLED},
-        search_space=_BOOSTING_SPACE,
-    ),
-    Candidate(
-        key="xgboost_shallow",
-        family="boosting",
-        name="Shallow boosted trees",
-        description="Boosting with trees of only two questions. It suits noisy tables in which "
-        "each column has its own, perhaps curved, effect.",
-        estimator="xgboost:XGBClassifier",
-        params={"n_estimators": 150, "max_depth": 2, "learning_rate": 0.1, **_SAMPLED},
-        search_space=_BOOSTING_SPACE,
-    ),
-)
-
-CLASSIC_KEYS = tuple(candidate.key for candidate in _CLASSIC)
-CLASSIFIERS: Mapping[str, Candidate] = MappingProxyType({c.key: c for c in _CLASSIC + _FURTHER})
+def register_classifier(candidate: Candidate) -> Candidate:
+    """Add a candidate, so that its key can be used wherever one of metarec's can."""
+    if candidate.key in _OURS | {"all", "blend"}:
+        raise InputError(f"The key {quote(candidate.key)} is taken. Choose another.")
+    _REGISTERED[candidate.key] = candidate
+    return candidate
 
 
 def find_candidate(key: str) -> Candidate:
@@ -230,3 +44,16 @@ def find_candidate(key: str) -> Candidate:
     if key not in CLASSIFIERS:
         raise InputError(f"There is no classifier {quote(key)}. {suggest(key, CLASSIFIERS)}")
     return CLASSIFIERS[key]
+
+
+def make_classifier(key: str) -> Pipeline:
+    """Return an unfitted scikit-learn estimator with the params that the meta-base used.
+
+    It fits a DataFrame with categories, dates, free text and gaps, and uses every column that it
+    is given. ``key`` is one of `metarec.CLASSIFIERS`.
+    """
+    candidate = find_candidate(key)
+    encode, (name, classifier) = candidate.pipeline().steps
+    if candidate.numbered_classes:  # a vote of one numbers them
+        classifier = VotingClassifier([("booster", classifier)], voting="soft")
+    return Pipeline([("clean", Cleaner()), encode, (name, classifier)])

@@ -1,55 +1,131 @@
-"""Turn a prepared table into the numbers that a classifier takes. Always fitted inside a fold.
+"""Turn a cleaned table into the numbers that a classifier takes. Always fitted inside a fold."""
 
-Stored scores depend on these settings.
-"""
+from functools import partial
+from operator import itemgetter, methodcaller
+from typing import Any, Self
 
-from collections.abc import Mapping
-
+import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
-from sklearn.compose import ColumnTransformer
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import SplineTransformer, StandardScaler
+from sklearn.utils.validation import check_is_fitted
 
+from metarec.classifiers.categories import encode_categories
+from metarec.portable import Step, apply, side_by_side
 from metarec.tables.dataset import MAX_CATEGORIES
 from metarec.text.chains import LexicalChains
 from metarec.text.tfidf import MOST_WORDS, tfidf
 
 _MOST_DENSE_WORDS = 300
+_MOST_ONE_HOT_COLUMNS = 1_000
+_FEWEST_ONE_HOT = 4
+_MOST_SPLINED = 100
 
 
-def encoder(
-    features: pd.DataFrame, texts: Mapping[str, str], *, for_raw_classifier: bool = False
-) -> ColumnTransformer | str:
-    """Fill and standardise numbers, and give each category, a gap included, a 0/1 column.
+class Encoder(TransformerMixin, BaseEstimator):
+    """Encodes each column by its type: numbers, categories (``str``) or free text (``object``).
 
-    ``texts`` says how to represent each column of free text. A classifier that takes categories
-    and gaps as they are needs an encoder only if there is any.
+    Parameters
+    ----------
+    numbers : ``"standard"`` gives gaps the median, with a column that marks them, and standardises.
+        ``"robust"`` also reins in outliers, ``"splines"`` adds smooth curves of each column to
+        that, and ``"raw"`` leaves numbers and their gaps alone.
+    target_from : a column with so many categories is also target-encoded, if there is a ``y``.
+    text_as : ``"tfidf"`` or ``"chains"``.
+    only_for_text : hand on a table without free text as it is, and keep any other dense.
     """
-    if for_raw_classifier and not texts:
-        return "passthrough"
-    numbers = make_pipeline(
-        SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True),
-        StandardScaler(),
-    )
-    categories = OneHotEncoder(
-        max_categories=MAX_CATEGORIES, handle_unknown="infrequent_if_exist", sparse_output=False
-    )
-    plain = features.iloc[:0].drop(columns=list(texts))
-    most = _MOST_DENSE_WORDS if for_raw_classifier else MOST_WORDS
-    return ColumnTransformer(
-        [
-            ("numbers", numbers, list(plain.select_dtypes("number"))),
-            ("categories", categories, list(plain.select_dtypes(exclude="number"))),
-            *(
-                (f"text {place}", _vectoriser(features[name], how, most), name)
-                for place, (name, how) in enumerate(texts.items())
-            ),
-        ],
-        sparse_threshold=0 if for_raw_classifier else 0.3,
-    )
+
+    def __init__(
+        self,
+        numbers: str = "standard",
+        target_from: int = MAX_CATEGORIES + 1,
+        text_as: str = "tfidf",
+        only_for_text: bool = False,
+    ) -> None:
+        self.numbers = numbers
+        self.target_from = target_from
+        self.text_as = text_as
+        self.only_for_text = only_for_text
+
+    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        """Learn the encoding."""
+        self.fit_transform(X, y)
+        return self
+
+    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> Any:
+        """Learn it, and encode the training rows."""
+        numbers = list(X.select_dtypes("number"))
+        texts = list(X.columns[X.dtypes == np.dtype(object)])
+        categories = list(X.columns.difference([*numbers, *texts], sort=False))
+        self.branches_: list[list[Step]] = []
+        if self.only_for_text and not texts:
+            return X
+        y = None if y is None else np.unique(y, return_inverse=True)[1]
+        encoded = []
+        if numbers:
+            select: list[Step] = [itemgetter(numbers), methodcaller("to_numpy", float)]
+            for steps in _number_steps(values := apply(select, X), self.numbers):
+                self.branches_.append([*select, *steps])
+                encoded.append(apply(steps, values))
+        one_hot = _one_hot_width(X[categories])
+        for name in categories:
+            values, steps = encode_categories(
+                X[name], y, one_hot, min(self.target_from, one_hot + 1)
+            )
+            self.branches_.append([itemgetter(name), *steps])
+            encoded.append(values)
+        for name in texts:
+            most = _MOST_DENSE_WORDS if self.only_for_text else MOST_WORDS
+            words = LexicalChains(most) if self.text_as == "chains" else tfidf(X[name], most)
+            dense = [methodcaller("toarray")] * self.only_for_text
+            encoded.append(apply([words.fit_transform, *dense], X[name]))
+            self.branches_.append([itemgetter(name), words.transform, *dense])
+        stack = (
+            partial(sparse.hstack, format="csr")
+            if any(map(sparse.issparse, encoded))
+            else np.hstack
+        )
+        return stack(encoded)
+
+    def transform(self, X: pd.DataFrame) -> Any:
+        """Encode later rows."""
+        check_is_fitted(self)
+        return self.export()(X)
+
+    def export(self) -> Step:
+        """Return `transform` as a step that needs no metarec, unless it has lexical chains."""
+        return side_by_side(self.branches_).transform if self.branches_ else methodcaller("copy")
 
 
-def _vectoriser(texts: pd.Series, how: str, most: int) -> BaseEstimator:
-    return LexicalChains(most) if how == "chains" else tfidf(texts, most)
+def _one_hot_width(categories: pd.DataFrame) -> int:
+    """Very many columns of categories each get fewer 0/1 columns, and rely on their statistics."""
+    if categories.shape[1] * MAX_CATEGORIES <= _MOST_ONE_HOT_COLUMNS:
+        return MAX_CATEGORIES
+    sizes, widths = categories.nunique().to_numpy(), range(MAX_CATEGORIES, _FEWEST_ONE_HOT, -1)
+    fitting = (w for w in widths if np.minimum(sizes, w).sum() <= _MOST_ONE_HOT_COLUMNS)
+    return next(fitting, _FEWEST_ONE_HOT)
+
+
+def _number_steps(values: np.ndarray, how: str) -> list[list[Step]]:
+    """Return one or two branches of steps, fitted to these numbers."""
+    if how == "raw":
+        return [[]]
+    fill = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
+    if how == "standard":
+        return [[make_pipeline(fill, StandardScaler()).fit(values).transform]]
+    filled = fill.fit_transform(values)
+    low, middle, high = np.quantile(filled, [0.1, 0.5, 0.9], axis=0)
+    spread = np.where(high > low, high - low, np.ptp(filled, axis=0) + 1e-9)
+    reined: list[Step] = [partial(np.add, -middle), partial(np.multiply, 1.5 / spread), np.arcsinh]
+    scaler = StandardScaler()
+    scaled = scaler.fit_transform(apply(reined, filled))
+    robust: list[Step] = [fill.transform, *reined, scaler.transform, methodcaller("clip", -5, 5)]
+    curved = np.flatnonzero((np.diff(np.sort(scaled, axis=0), axis=0) > 0).sum(axis=0) > 2)
+    if how == "robust" or not 0 < len(curved) <= _MOST_SPLINED:
+        return [robust]
+    splines = SplineTransformer(n_knots=6, degree=2).fit(scaled[:, curved].clip(-5, 5))
+    larger = partial(np.multiply, 2)  # so that one penalty suits the curves and the straight lines
+    return [robust, [*robust, methodcaller("take", curved, axis=1), splines.transform, larger]]

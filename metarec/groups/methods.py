@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import pairwise_distances, silhouette_score
 from sklearn.pipeline import make_pipeline
 
-from metarec.classifiers.encoding import encoder
+from metarec.classifiers.encoding import Encoder
 from metarec.errors import InputError
 from metarec.groups.icnbcf import ICNBCF
 from metarec.tables.dataset import Dataset
@@ -42,7 +42,7 @@ def as_points(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
     order = np.argsort(row_keys(features), kind="stable")
     order = order[np.random.default_rng(0).permutation(len(order))]
     step = max(_CELLS_AT_A_TIME // features.shape[1], 500)
-    sample, encode = features.iloc[order[: min(step, LEARNT_FROM)]], encoder(features, {})
+    sample, encode = features.iloc[order[: min(step, LEARNT_FROM)]], Encoder()
     steps = make_pipeline(encode)
     if (encoded := steps.fit_transform(sample)).shape[1] > _MOST_COLUMNS:
         reduce = PCA(min(_MOST_COLUMNS, len(sample)), random_state=0).fit(encoded)

@@ -160,7 +160,7 @@ def _results(task: str, dataset: Dataset) -> Any:
 
 def _encoded_text(task: str, dataset: Dataset) -> str:
     if task in CLASSIFIERS:
-        encoding = CLASSIFIERS[task].pipeline(dataset)[:-1]
+        encoding = CLASSIFIERS[task].pipeline(dataset.text_as)[:-1]
         numbers = encoding.fit_transform(dataset.features, dataset.y)
     else:
         numbers = workbench.matrix(workbench.Workbench.of(dataset))

@@ -1,17 +1,18 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from sklearn import metrics
+from scipy.optimize import approx_fprime
 from sklearn.base import clone
-from sklearn.dummy import DummyClassifier
-from sklearn.model_selection import StratifiedKFold
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.model_selection import LeaveOneOut, StratifiedKFold, cross_val_predict
 from sklearn.model_selection import cross_validate as sklearn_cross_validate
 
 from metarec import CLASSIFIERS, InputError, make_classifier
+from metarec.classifiers.bagged_network import _forward, _gradients
 from metarec.classifiers.boosted_forest import PUBLISHED, BoostedForest
-from metarec.classifiers.metrics import METRICS, dummy_score, score
+from metarec.classifiers.kernel_ridge import _choose
+from metarec.classifiers.metrics import METRICS
+from metarec.classifiers.self_tuning import SELF_TUNING
 from metarec.classifiers.validation import cross_validate
 from metarec.tables.preparing import prepare
 
@@ -44,14 +45,13 @@ def test_an_unknown_key_suggests_the_nearest():
 
 @pytest.mark.parametrize("key", ["c45", "knn", "svm"])
 def test_cross_validation_agrees_with_scikit_learn(loans, key):
-    X = loans.drop(columns="outcome")
-    y = loans.outcome
+    X, y, plain = loans.drop(columns="outcome"), loans.outcome, ["accuracy", "roc_auc"]
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
-    expected = sklearn_cross_validate(make_classifier(key), X, y, cv=folds, scoring=list(METRICS))
+    expected = sklearn_cross_validate(make_classifier(key), X, y, cv=folds, scoring=plain)
 
     found = cross_validate(CLASSIFIERS[key], prepare(loans, "outcome"))
 
-    for metric in METRICS:
+    for metric in plain:
         assert list(found[metric]) == pytest.approx(expected[f"test_{metric}"])
 
 
@@ -61,39 +61,52 @@ def test_a_class_that_a_fold_never_trains_on(loans, key):
 
     found = cross_validate(CLASSIFIERS[key], prepare(loans, "outcome"))
 
-    assert found[list(METRICS)].stack().between(0, 1).all()
+    assert found[list(METRICS)].drop(columns="log_loss").stack().between(0, 1).all()
+    assert np.isfinite(found.log_loss).all()
 
 
-def sklearn_scores(actual, predicted, strength):
-    return {
-        "accuracy": metrics.accuracy_score(actual, predicted),
-        "balanced_accuracy": metrics.balanced_accuracy_score(actual, predicted),
-        "f1_macro": metrics.f1_score(actual, predicted, average="macro"),
-        "roc_auc": np.mean(
-            [metrics.roc_auc_score(actual == k, strength[:, k]) for k in set(actual)]
-        ),
-    }
+@pytest.mark.parametrize("key", [candidate.key for candidate in SELF_TUNING])
+@pytest.mark.parametrize("y", [[0, 1], [0, 0, 0, 1], [0, 1, 2, 2, 2]])
+def test_those_that_tune_themselves_cope_with_a_handful_of_rows(key, y):
+    X = pd.DataFrame({"a": np.arange(len(y)) * 1.5, "same": 1.0})
+
+    found = make_classifier(key).fit(X, y).predict_proba(X)
+
+    assert found.sum(axis=1) == pytest.approx(np.ones(len(y)), abs=1e-5)
 
 
-@pytest.mark.filterwarnings("ignore:y_pred contains classes")
-@given(st.integers(0, 10**6), st.integers(2, 6))
-def test_metrics_agree_with_scikit_learn(seed, classes):
-    random = np.random.default_rng(seed)
-    actual = np.append([0, 1], random.integers(classes, size=10))
-    strength = random.random((12, classes)).round(1)
+@pytest.mark.parametrize("key", ["svm_smooth", "kernel_ridge", "splines"])
+def test_a_table_with_far_more_columns_than_rows(key):
+    random, y = np.random.default_rng(0), np.arange(90) % 3
+    X = random.normal(size=(90, 1_500)) + 0.3 * random.normal(size=(3, 1_500))[y]
 
-    assert score(actual, strength.argmax(1), strength) == pytest.approx(
-        sklearn_scores(actual, strength.argmax(1), strength)
-    )
+    model = CLASSIFIERS[key].pipeline().fit(pd.DataFrame(X[:45]), y[:45])
+
+    assert model.score(pd.DataFrame(X[45:]), y[45:]) > 0.9
 
 
-def test_the_score_of_always_guessing():
-    y = np.array([0, 1, 1, 1, 2, 2])
-    dummy = DummyClassifier().fit(y, y)
+def test_kernel_ridges_leave_one_out_equals_refitting():
+    random = np.random.default_rng(0)
+    X, marks = random.normal(size=(25, 3)), random.normal(size=(25, 2))
 
-    expected = sklearn_scores(y, dummy.predict(y), dummy.predict_proba(y))
+    gamma, penalty, left_out = _choose(X, marks)
 
-    assert {metric: dummy_score(y, metric) for metric in METRICS} == pytest.approx(expected)
+    ridge = KernelRidge(alpha=penalty, kernel="rbf", gamma=gamma)
+    assert left_out == pytest.approx(cross_val_predict(ridge, X, marks, cv=LeaveOneOut()))
+
+
+def test_the_networks_gradients_equal_finite_differences():
+    random = np.random.default_rng(0)
+    shapes = [(1, 3, 4), (1, 1, 4), (1, 4, 4), (1, 1, 4), (1, 4, 2), (1, 1, 2)]
+    params, X = [random.normal(size=s) for s in shapes], random.normal(size=(1, 6, 3))
+    marks = np.eye(2)[[[0, 1, 1, 0, 1, 0]]]
+
+    def loss(first):
+        chances = _forward([first.reshape(shapes[0]), *params[1:]], X)[-1]
+        return -np.log((chances * marks).sum(axis=2)).mean()
+
+    expected = approx_fprime(params[0].ravel(), loss)
+    assert _gradients(params, X, marks)[0].ravel() == pytest.approx(expected, abs=1e-5)
 
 
 def test_the_hybrids_published_values_reach_xgboost():

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from metarec.classifiers.validation import fit
+from metarec.classifiers.probabilities import fit
 from metarec.study.paper.evidence import Evidence
 from metarec.study.paper.methods import LEARNERS
 from metarec.study.paper.regressors import REGRESSORS

@@ -1,0 +1,36 @@
+"""Which metric suits a table, when the user names none."""
+
+import pandas as pd
+
+from metarec.classifiers.metrics import ACCURACY, BALANCED_ACCURACY, FEW_ROWS, Metric, find_metric
+from metarec.wording import quote
+
+AUTO = "auto"
+_UNEVEN = 3  # the commonest class has this many rows for each of the rarest
+
+
+def real_classes(class_counts: pd.Series) -> pd.Series:
+    """Leave out stray classes of a few rows, unless nothing else is left to tell apart."""
+    stray = (class_counts < FEW_ROWS) & (class_counts < 0.05 * class_counts.sum())
+    return class_counts.iloc[: max(int((~stray).sum()), 2)]
+
+
+def is_uneven(class_counts: pd.Series) -> bool:
+    """Judge the classes by their rows, commonest first."""
+    sizes = real_classes(class_counts)
+    return bool(sizes.iloc[0] >= _UNEVEN * sizes.iloc[-1])
+
+
+def choose_metric(key: str, class_counts: pd.Series) -> tuple[Metric, str]:
+    """Return the metric that a key or ``"auto"`` stands for, and a sentence that says why."""
+    if key != AUTO:
+        metric = find_metric(key)
+        return metric, f"The score is {metric.in_sentence}, as you asked."
+    if not is_uneven(class_counts):
+        return ACCURACY, "The score is accuracy, because the classes are about even."
+    sizes = real_classes(class_counts)
+    return BALANCED_ACCURACY, (
+        f"The score is balanced accuracy, because only {sizes.iloc[-1]:,} rows are "
+        f"{quote(sizes.index[-1])} and {sizes.iloc[0]:,} are {quote(sizes.index[0])}: plain "
+        "accuracy would hardly notice if the rare class were missed."
+    )
