@@ -12,16 +12,20 @@ import pandas as pd
 import platformdirs
 import sklearn
 
+from metarec.fingerprints import hash_of
 from metarec.storage import replacing
 
 Model = TypeVar("Model")
 
+_MOST_KEPT = 20
 
-def cached(fit: Callable[[], Model], digest: str) -> Model:
-    """Return ``fit()``, from disk if it was made under this digest by the same libraries."""
+
+def cached(fit: Callable[[], Model], fingerprint: str) -> Model:
+    """Return ``fit()``, from disk if it was made under this fingerprint by the same code."""
     folder = Path(os.environ.get("METAREC_CACHE") or platformdirs.user_cache_dir("metarec"))
     versions = "-".join(library.__version__ for library in (sklearn, np, pd))
-    path = folder / f"model-{digest}-{versions}.pickle"
+    code = hash_of(*(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))))
+    path = folder / f"model-{fingerprint}-{code}-{versions}.pickle"
     with suppress(Exception):  # whatever is wrong with the file, fitting again mends it
         model: Model = pickle.loads(path.read_bytes())
         return model
@@ -30,4 +34,6 @@ def cached(fit: Callable[[], Model], digest: str) -> Model:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with replacing(path) as scratch:
             scratch.write_bytes(pickle.dumps(model))
+        for old in sorted(folder.glob("model-*.pickle"), key=os.path.getmtime)[:-_MOST_KEPT]:
+            old.unlink()
     return model

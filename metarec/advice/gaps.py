@@ -1,20 +1,22 @@
-"""Predict each classifier's score as the table's level plus its gap to that level.
+"""Predict each classifier's score as the table's level plus its delta to that level.
 
 How hard a table is explains nearly all of a score and nothing about the winner, so the two are
-learnt apart. The prediction is the mean of a forest's and a kernel ridge's.
+learnt apart. A linear model carries the trials' leads over, however large they are. Kernel ridge
+regression then learns what that leaves, on a scale that reins in the rare huge errors.
 """
 
 from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import nnls
 from sklearn.linear_model import Ridge
 
-from metarec.advice.forest import FamilyForest
 from metarec.advice.inputs import ANCHOR, asinh_scaled, sinh_scaled
 from metarec.advice.kernel import FamilyRidge
 
-LEARNERS = ("forest", "ridge")
+_LINEAR_PENALTY = 0.2
+_LARGE_LEAD, _LARGE_WEIGHT = 0.08, 4
 _LIMIT = 4  # standard deviations: further out, the models have seen nothing anyway
 
 
@@ -24,15 +26,15 @@ def completed(scores: pd.DataFrame) -> pd.DataFrame:
     for _, known in scores.notna().drop_duplicates().iterrows():
         tables = (scores.notna() == known).all(axis=1)
         level = scores.loc[:, known].median(axis=1)
-        gaps = asinh_scaled(scores.sub(level, axis=0))
+        deltas = asinh_scaled(scores.sub(level, axis=0))
         for key in scores.columns[~known]:
-            teachers = gaps[[*scores.columns[known], key]].dropna()
+            teachers = deltas[[*scores.columns[known], key]].dropna()
             guess = np.zeros(tables.sum())
             if len(teachers):
                 guess = (
                     Ridge(10)
                     .fit(teachers.drop(columns=key), teachers[key])
-                    .predict(gaps.loc[tables, known])
+                    .predict(deltas.loc[tables, known])
                 )
             filled.loc[tables, key] = level[tables] + sinh_scaled(guess)
     return filled
@@ -46,14 +48,14 @@ class Standardiser:
         self.leads = np.asarray(self.columns.str.startswith("lead:"))
         self._sorted = [np.sort(column.dropna().to_numpy()) for _, column in inputs.items()]
         known_leads = inputs.loc[:, self.leads].stack().dropna()
-        self._spread = known_leads.std() if known_leads.nunique() > 1 else 1.0
+        self.spread = known_leads.std() if known_leads.nunique() > 1 else 1.0
 
     def __call__(self, inputs: pd.DataFrame) -> np.ndarray:
         """Return inputs with a mean of about 0, which also fills the gaps, and a spread of 1."""
         X = inputs[self.columns].to_numpy(float)
         return np.where(
             self.leads,
-            np.clip(np.nan_to_num(X / self._spread), -_LIMIT, _LIMIT),
+            np.clip(np.nan_to_num(X / self.spread), -_LIMIT, _LIMIT),
             (self.places(X) - 0.5) * 12**0.5,
         )
 
@@ -78,42 +80,54 @@ class GapModel:
     held_out : each training table's predicted scores, without its family.
     """
 
-    def __init__(
-        self,
-        inputs: pd.DataFrame,
-        scores: pd.DataFrame,
-        families: pd.Series,
-        learners: Collection[str] = LEARNERS,
-    ) -> None:
+    def __init__(self, inputs: pd.DataFrame, scores: pd.DataFrame, families: pd.Series) -> None:
         self.columns, self.classifiers = inputs.columns, scores.columns
         self.families = families.to_numpy(object)
         self.standardised = Standardiser(inputs)
         self.X = self.standardised(inputs)
 
-        scores = completed(scores)
-        level = scores.median(axis=1)
-        Y = np.column_stack(
-            [asinh_scaled(scores.sub(level, axis=0)), asinh_scaled(level - inputs[ANCHOR])]
-        )
-        self._learners: list[FamilyForest | FamilyRidge] = []
-        if "forest" in learners:
-            self._learners.append(FamilyForest(self.X, Y, self.families))
-        if "ridge" in learners:
-            self.ridge = FamilyRidge(self.X, Y, self.families, self.standardised.leads)
-            self._learners.append(self.ridge)
-        self.held_out = self._scores(
-            inputs, np.mean([one.held_out for one in self._learners], axis=0)
-        )
+        scores = completed(scores).sub(inputs[ANCHOR], axis=0).to_numpy()
+        self._slopes = _slopes(leads := self._raw_leads(self.X), scores)
+        rest = scores - leads @ self._slopes
+        level = np.median(rest, axis=1, keepdims=True)
+        Y = asinh_scaled(np.hstack([rest - level, level]))
+        self.ridge = FamilyRidge(self.X, Y, self.families, self.standardised.leads)
+        self.held_out = self._frame(inputs, self._combined(self.X, self.ridge.held_out))
 
     def predict(self, inputs: pd.DataFrame, without: Collection[str] = ()) -> pd.DataFrame:
-        """Return the predicted scores, which may stray outside 0 to 1."""
-        return self._scores(inputs, self.outputs(self.standardised(inputs), without))
+        """Return the predicted scores, which may stray outside the metric's range."""
+        return self._frame(inputs, self._over_anchor(self.standardised(inputs), without))
 
     def outputs(self, X: np.ndarray, without: Collection[str] = ()) -> np.ndarray:
-        """Return the squashed gaps of standardised inputs, and last the anchor's correction."""
-        return np.asarray(np.mean([one.predict(X, without) for one in self._learners], axis=0))
+        """Return standardised inputs' deltas, and last the anchor's correction, in asinh."""
+        scores = self._over_anchor(X, without)
+        level = np.median(scores, axis=1, keepdims=True)
+        return np.asarray(asinh_scaled(np.hstack([scores - level, level])))
 
-    def _scores(self, inputs: pd.DataFrame, outputs: np.ndarray) -> pd.DataFrame:
-        steps = sinh_scaled(outputs)
-        level = inputs[ANCHOR].to_numpy() + steps[:, -1]
-        return pd.DataFrame(level[:, None] + steps[:, :-1], inputs.index, self.classifiers)
+    def _over_anchor(self, X: np.ndarray, without: Collection[str]) -> np.ndarray:
+        return self._combined(X, self.ridge.predict(X, without))
+
+    def _combined(self, X: np.ndarray, from_ridge: np.ndarray) -> np.ndarray:
+        rest = sinh_scaled(from_ridge)
+        return np.asarray(self._raw_leads(X) @ self._slopes + rest[:, -1:] + rest[:, :-1])
+
+    def _raw_leads(self, X: np.ndarray) -> np.ndarray:
+        """The leads, and again the part of each that is too large for luck to explain."""
+        leads = sinh_scaled(X[:, self.standardised.leads] * self.standardised.spread)
+        return np.hstack([leads, _LARGE_WEIGHT * (leads - leads.clip(-_LARGE_LEAD, _LARGE_LEAD))])
+
+    def _frame(self, inputs: pd.DataFrame, over_anchor: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(
+            inputs[[ANCHOR]].to_numpy() + over_anchor, inputs.index, self.classifiers
+        )
+
+
+def _slopes(leads: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """A better trial never lowers a score, which keeps the slopes sensible far from the data."""
+    if leads.shape[1] == 0:
+        return np.zeros((0, scores.shape[1]))
+    penalised = np.vstack(
+        [leads - leads.mean(axis=0), _LINEAR_PENALTY**0.5 * np.eye(leads.shape[1])]
+    )
+    padded = np.vstack([scores - scores.mean(axis=0), np.zeros((leads.shape[1], scores.shape[1]))])
+    return np.column_stack([nnls(penalised, column)[0] for column in padded.T])

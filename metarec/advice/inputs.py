@@ -7,6 +7,8 @@ so trials and landmarks are given as leads over their own mean.
 import numpy as np
 import pandas as pd
 
+from metarec.advice.from_auc import from_auc
+from metarec.classifiers.metrics import METRICS
 from metarec.features.registry import META_FEATURES
 from metarec.features.trial_methods import TRIALS
 
@@ -17,17 +19,20 @@ LANDMARKS = [
 ANCHOR = "anchor"
 """A first guess at the table's level of score. The model predicts how far off it is."""
 
-_ORDINARY_GAP = 0.02
+AS_MEASURED = ("accuracy", "roc_auc")
+"""The metrics that need no calibration, and so mean the same in every meta-base and trial."""
+
+_ORDINARY_DELTA = 0.02
 
 
-def asinh_scaled(gaps: pd.DataFrame) -> pd.DataFrame:
+def asinh_scaled(deltas: pd.DataFrame) -> pd.DataFrame:
     """Keep small differences of score as they are, and rein in the rare huge ones."""
-    return np.arcsinh(gaps / _ORDINARY_GAP)
+    return np.arcsinh(deltas / _ORDINARY_DELTA)
 
 
-def sinh_scaled(squashed: np.ndarray) -> np.ndarray:
+def sinh_scaled(scaled: np.ndarray) -> np.ndarray:
     """Undo `asinh_scaled`."""
-    return np.asarray(np.sinh(squashed) * _ORDINARY_GAP)
+    return np.asarray(np.sinh(scaled) * _ORDINARY_DELTA)
 
 
 def correlations(X: np.ndarray) -> np.ndarray:
@@ -39,15 +44,39 @@ def correlations(X: np.ndarray) -> np.ndarray:
 
 def model_inputs(profiles: pd.DataFrame, trials: pd.DataFrame | None, metric: str) -> pd.DataFrame:
     """Return a row for each table. Columns that hold leads have ``lead:`` in front."""
-    measures = profiles.reindex(columns=MEASURES)
+    registered_later = [
+        key for key in profiles if key in META_FEATURES and META_FEATURES[key].unit_free
+    ]
+    measures = profiles.reindex(columns=sorted({*MEASURES, *registered_later}))
     landmarks = measures[LANDMARKS]
     anchor = landmarks.iloc[:, :3].mean(axis=1)
     parts = [measures, asinh_scaled(landmarks.sub(anchor, axis=0)).add_prefix("lead:")]
     if trials is not None:
         # The AUC sees differences that are too fine for a count of right answers, and the reverse.
         for name in (metric, "accuracy" if metric == "roc_auc" else "roc_auc"):
-            scores = trials.reindex(columns=[f"{trial}.{name}" for trial in TRIALS])
+            scores = _trial_scores(measures, trials, name)
             parts.append(asinh_scaled(scores.sub(scores.mean(axis=1), axis=0)).add_prefix("lead:"))
             anchor = scores.mean(axis=1).fillna(anchor) if name == metric else anchor
         parts.append(trials.reindex(columns=["encoded_columns"]))
     return pd.concat([*parts, anchor.rename(ANCHOR)], axis="columns")
+
+
+def _trial_scores(measures: pd.DataFrame, trials: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """Trials are not calibrated, so under a decision rule their scores come from their AUC."""
+    names = [f"{trial}.{metric}" for trial in TRIALS]
+    if metric in AS_MEASURED:
+        return trials.reindex(columns=names)
+    aucs, rule = _trial_scores(measures, trials, "roc_auc").loc[measures.index], METRICS[metric]
+    scores = [
+        rule.sign * from_auc(auc, rule, _class_shares(int(k), spread))
+        for auc, k, spread in zip(
+            aucs.to_numpy(float), measures.nr_class, measures["freq_class.sd"], strict=True
+        )
+    ]
+    return pd.DataFrame(scores, aucs.index, names)
+
+
+def _class_shares(k: int, spread: float) -> np.ndarray:
+    """One large class and equal others, with this standard deviation. For two, that is exact."""
+    others = max(1 / k - spread / k**0.5, 1e-4)
+    return np.append(np.full(k - 1, others), 1 - (k - 1) * others)

@@ -1,9 +1,7 @@
 """The meta-model: everything that is learnt from a meta-base for one metric."""
 
-import hashlib
 import threading
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -12,74 +10,16 @@ from scipy.spatial.distance import cdist
 
 from metarec.advice.cache import cached
 from metarec.advice.gaps import GapModel
-from metarec.advice.inputs import model_inputs
+from metarec.advice.meta_dataset import MetaDataset
 from metarec.advice.timing import Timing
 from metarec.advice.uncertainty import Uncertainty
-from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.errors import InputError
+from metarec.classifiers.metrics import METRICS
 from metarec.metabase.store import MetaBase
 
-MODEL_VERSION = 1
-"""Raise it when the method changes, so that caches and the study are made again."""
-
-FEWEST_FAMILIES = 3
 _NEIGHBOURS = 5
 _UNUSUAL = 0.99  # further from its neighbours than this share of the stored tables are
 _WIDER = 1.5
 _FITTING = threading.Lock()
-
-
-@dataclass(frozen=True)
-class MetaDataset:
-    """What a meta-base has to teach. All parts have a row for each usable table."""
-
-    profiles: pd.DataFrame
-    trials: pd.DataFrame
-    scores: pd.DataFrame
-    seconds: pd.DataFrame
-    families: pd.Series
-    metric: str
-
-    @classmethod
-    def of(cls, base: MetaBase, metric: str) -> "MetaDataset":
-        """Use the classifiers that have a score on most of the profiled tables."""
-        scores = base.mean_scores(metric).reindex(base.profiles.index).filter(list(CLASSIFIERS))
-        scores = scores.loc[:, scores.notna().mean() > 0.5].dropna(thresh=2).sort_index()
-        families = base.tables.family[scores.index]
-        if families.nunique() < FEWEST_FAMILIES:
-            raise InputError(
-                "Advice needs profiles, and scores of two classifiers, on at least "
-                f"{FEWEST_FAMILIES} unrelated tables. This meta-base has {families.nunique()}. "
-                "Build it from more tables, or use it together with the one that comes with "
-                "metarec."
-            )
-        seconds = base.mean_scores("cpu_seconds").reindex_like(scores)
-        trials = base.trial_results.drop(columns="cpu_seconds", errors="ignore").reindex(
-            scores.index
-        )
-        return cls(base.profiles.loc[scores.index], trials, scores, seconds, families, metric)
-
-    def take(self, tables: pd.Index) -> "MetaDataset":
-        """Keep only these tables."""
-        parts = self.profiles, self.trials, self.scores, self.seconds, self.families
-        profiles, trials, scores, seconds, families = (part.loc[tables] for part in parts)
-        return MetaDataset(profiles, trials, scores, seconds, families, self.metric)
-
-    @property
-    def inputs(self) -> pd.DataFrame:
-        """What the meta-model is told about each table."""
-        return model_inputs(self.profiles, self.trials, self.metric)
-
-    @property
-    def digest(self) -> str:
-        """A short text that changes with anything that a model is fitted from."""
-        digest = hashlib.sha256(repr((MODEL_VERSION, list(self.families.items()))).encode())
-        for part in (self.profiles, self.trials, self.scores, self.seconds):
-            part = part.sort_index(axis="columns")
-            digest.update(
-                repr(list(part)).encode() + part.fillna(-1).to_numpy("<f8").round(9).tobytes()
-            )
-        return digest.hexdigest()[:16]
 
 
 class MetaModel:
@@ -92,7 +32,9 @@ class MetaModel:
         related = self.gaps.families[:, None] == self.gaps.families
         novelty = _novelty(cdist(self.gaps.X, self.gaps.X), related)
         self._unusual = np.quantile(novelty, _UNUSUAL)
-        self._uncertainty = Uncertainty(self.gaps.held_out, meta.scores, inputs.nr_inst, novelty)
+        self._uncertainty = Uncertainty(
+            self.gaps.held_out, meta.scores, inputs.nr_inst, novelty, METRICS[meta.metric]
+        )
         columns = inputs.encoded_columns.fillna(inputs.nr_attr)
         # A stored time is that of nine tenths of the rows.
         self.timing = Timing(
@@ -104,7 +46,8 @@ class MetaModel:
     ) -> pd.DataFrame:
         """Return a row for each table and classifier, best first, leaving out these families.
 
-        The range is wider for a table that is ``unusual``, or known to lie ``outside`` the stored.
+        Scores are signed, so that more is better. The range is wider for a table that is
+        ``unusual``, or known to lie ``outside`` the stored.
         """
         predicted = self.gaps.predict(inputs, without)
         distances = cdist(self.gaps.standardised(inputs), self.gaps.X)
@@ -137,4 +80,4 @@ def meta_model(base: MetaBase, metric: str) -> MetaModel:
 @lru_cache(maxsize=8)
 def _meta_model(base: MetaBase, metric: str) -> MetaModel:
     meta = MetaDataset.of(base, metric)
-    return cached(lambda: MetaModel(meta), meta.digest)
+    return cached(lambda: MetaModel(meta), meta.fingerprint)

@@ -84,4 +84,7 @@ def similar_tables(
     tables = tables[whole] if whole.mean() > 0.5 else tables
     nearest = tables[~tables.family.isin(without)].sort_values("distance").drop_duplicates("family")
     scores = model.scores.loc[nearest.index[:_SIMILAR_TABLES]]
-    return pd.DataFrame({"winner": scores.idxmax(axis=1), "score": scores.max(axis=1)})
+    winners = [tuple(row.index[row >= row.max() - 1e-9]) for _, row in scores.iterrows()]
+    return pd.DataFrame(
+        {"winner": scores.idxmax(axis=1), "winners": winners, "score": scores.max(axis=1)}
+    )

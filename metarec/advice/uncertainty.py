@@ -1,13 +1,21 @@
 """How far to trust a prediction, learnt from the errors on families that the model had not seen."""
 
+from operator import methodcaller
+from typing import Any
+
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from scipy.optimize import isotonic_regression
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
+
+from metarec.classifiers.metrics import Metric
 
 COVERAGE = 0.8
 POINT = 0.01
+_DRAWS = 2_000
+_DOUBTFUL_TABLES = 5  # made-up errors, which keep a small meta-base from being certain
 
 
 def near_best(scores: pd.DataFrame) -> pd.DataFrame:
@@ -21,73 +29,103 @@ class Uncertainty:
     The size of an error is regressed on what is known beforehand: the table's rows and level, how
     unusual it is, and how far behind the classifier is expected to be. The range is that size times
     two quantiles. The first pick has its own, since being picked first favours an overestimate.
+
+    The chances are counted in simulated outcomes: the stored tables' errors in the differences
+    between classifiers, rescaled to this table. So they add up to one at least.
     """
 
     def __init__(
-        self, predicted: pd.DataFrame, actual: pd.DataFrame, rows: pd.Series, novelty: np.ndarray
+        self,
+        predicted: pd.DataFrame,
+        actual: pd.DataFrame,
+        rows: pd.Series,
+        novelty: np.ndarray,
+        metric: Metric,
     ) -> None:
-        clues, first = _clues(predicted, rows, novelty)
-        errors = (actual - predicted.clip(0, 1)).to_numpy().ravel()
-        # Only a table with every score shows which came near the best.
-        whole = actual.notna().all(axis=1)
-        known = (
-            np.repeat(whole.to_numpy(), actual.shape[1])
-            if whole.mean() > 0.3
-            else ~np.isnan(errors)
-        )
-        clues, first, errors = clues[known], first[known], errors[known]
-        self._size = make_pipeline(StandardScaler(), Ridge()).fit(
-            clues, np.log(np.abs(errors) + 0.001)
-        )
-        relative = errors / np.exp(self._size.predict(clues))
+        self._metric = metric
+        clues, first = self._clues(predicted, rows, novelty)
+        errors = (actual - self._bounded(predicted)).to_numpy()
+        known = ~np.isnan(errors).ravel()
+        self._size = _fit_size(clues[known], errors.ravel()[known])
+        relative = (errors.ravel() / np.exp(self._size.predict(clues)))[known]
         ends = [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]
         self._ends = np.array(
-            [np.quantile(relative[first == is_first], ends) for is_first in (False, True)]
+            [
+                np.quantile(own if len(own := relative[first[known] == f]) else relative, ends)
+                for f in (False, True)
+            ]
         )
-        # One made-up case of each outcome keeps a small meta-base from being certain.
-        near = np.append(near_best(actual).to_numpy().ravel()[known], [True, False])
-        self._chance = make_pipeline(StandardScaler(), LogisticRegression(max_iter=500))
-        self._chance.fit(np.vstack([clues, *[clues.mean(axis=0)] * 2]), near)
+
+        deltas, random = errors - np.nanmedian(errors, axis=1)[:, None], np.random.default_rng(0)
+        self._spread = _fit_size(clues[known], deltas.ravel()[known])
+        deltas /= np.exp(self._spread.predict(clues)).reshape(deltas.shape)
+        deltas = np.vstack([deltas, np.full((_DOUBTFUL_TABLES, deltas.shape[1]), np.nan)])
+        drawn = deltas[np.arange(_DRAWS) % len(deltas)]
+        noise = random.normal(size=drawn.shape)
+        self._draws = np.where(np.isnan(drawn), 2 * noise, drawn + 0.2 * noise)
 
     def describe(
         self, predicted: pd.DataFrame, rows: pd.Series, novelty: np.ndarray, widen: np.ndarray
     ) -> pd.DataFrame:
         """Return expected, low, high and chance by table and classifier."""
-        clues, first = _clues(predicted, rows, novelty)
-        expected = predicted.clip(0, 1).stack()
-        size = np.exp(self._size.predict(clues)) * np.repeat(widen, predicted.shape[1])
-        low, high = expected.to_numpy() + size * self._ends[first.astype(int)].T
+        clues, first = self._clues(predicted, rows, novelty)
+        bounded = self._bounded(predicted)
+        expected, widen = bounded.stack(), np.repeat(widen, predicted.shape[1])
+        size = np.exp(self._size.predict(clues)) * widen
+        low, high = self._bounded(expected.to_numpy() + size * self._ends[first.astype(int)].T)
+        spreads = (np.exp(self._spread.predict(clues)) * widen).reshape(predicted.shape)
+        chances = map(self._chances, predicted.to_numpy(), spreads)
         return pd.DataFrame(
             {
                 "expected": expected,
-                "low": np.clip(low, 0, expected),
-                "high": np.clip(high, expected, 1),
-                "chance": self._chance.predict_proba(clues)[:, 1],
+                "low": np.minimum(low, expected),
+                "high": np.maximum(high, expected),
+                "chance": np.concatenate(list(chances)),
             }
         )
 
+    def _chances(self, predicted: np.ndarray, spread: np.ndarray) -> np.ndarray:
+        """One that is expected to score more is never given a smaller chance."""
+        outcomes = self._bounded(self._bounded(predicted) + spread * self._draws)
+        chances = (outcomes >= outcomes.max(axis=1, keepdims=True) - POINT).mean(axis=0)
+        order = np.argsort(predicted, kind="stable")
+        return np.asarray(isotonic_regression(chances[order]).x[np.argsort(order)])
 
-def _clues(
-    predicted: pd.DataFrame, rows: pd.Series, novelty: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return a row of clues for each table and classifier, and which rows are first picks."""
-    scores = predicted.to_numpy()
-    runner_up, best = np.sort(scores, axis=1)[:, -2:].T[:, :, None]
-    first = np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
-    behind, level = (best - scores) / POINT, np.clip(scores, 0.003, 0.997)
-    size = np.log(np.clip(rows.to_numpy(float), 20, 10_000))[:, None]
-    closeness = np.log1p(behind)
-    clues = [
-        size,
-        np.log(level * (1 - level)),
-        np.log(novelty + 1e-3)[:, None],
-        np.log(scores.std(axis=1, keepdims=True) + 0.002),
-        np.exp(-behind).mean(axis=1, keepdims=True),
-        closeness,
-        closeness * size,
-        closeness**2,
-        first,
-        first * np.log1p((best - runner_up) / POINT),
-        *np.eye(scores.shape[1]),
-    ]
-    return np.stack(np.broadcast_arrays(*clues), axis=-1).reshape(scores.size, -1), first.ravel()
+    def _bounded(self, scores: Any) -> Any:
+        """Scores are signed here, so that more is better."""
+        ends = self._metric.sign * np.array([0, 1 if self._metric.is_share else np.inf])
+        return scores.clip(ends.min(), ends.max())
+
+    def _clues(
+        self, predicted: pd.DataFrame, rows: pd.Series, novelty: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return a row of clues for each table and classifier, and which rows are first picks."""
+        scores = predicted.to_numpy()
+        runner_up, best = np.sort(scores, axis=1)[:, -2:].T[:, :, None]
+        first = np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
+        behind, level = (best - scores) / POINT, np.abs(self._bounded(scores))
+        level = np.clip(level if self._metric.is_share else np.exp(-level), 0.003, 0.997)
+        size = np.log(np.clip(rows.to_numpy(float), 20, 10_000))[:, None]
+        closeness = np.log1p(behind)
+        clues = [
+            size,
+            np.log(level * (1 - level)),
+            np.log(novelty + 1e-3)[:, None],
+            np.log(scores.std(axis=1, keepdims=True) + 0.002),
+            np.exp(-behind).mean(axis=1, keepdims=True),
+            closeness,
+            closeness * size,
+            closeness**2,
+            first,
+            first * np.log1p((best - runner_up) / POINT),
+            *np.eye(scores.shape[1]),
+        ]
+        return np.stack(np.broadcast_arrays(*clues), axis=-1).reshape(
+            scores.size, -1
+        ), first.ravel()
+
+
+def _fit_size(clues: np.ndarray, errors: np.ndarray) -> Pipeline:
+    """The penalty is nothing to hundreds of tables, and keeps a handful from extrapolating."""
+    scaled = [StandardScaler(), FunctionTransformer(methodcaller("clip", -5, 5))]
+    return make_pipeline(*scaled, Ridge(30)).fit(clues, np.log(np.abs(errors) + 0.001))

@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
+from scipy.special import ndtr, ndtri
 from sklearn import datasets
 
 import metarec
 from metarec import CLASSIFIERS, InputError
-from metarec.advice.forest import FamilyForest
+from metarec.advice.from_auc import from_auc
 from metarec.advice.gaps import completed
 from metarec.advice.kernel import FamilyRidge, _kernel
 from metarec.advice.recommendation import advise
@@ -26,8 +27,10 @@ def test_a_whole_ranking_best_first(loans, metric):
     advice = metarec.recommend(loans, "outcome", metric=metric)
     ranking = advice.ranking
 
-    assert set(ranking.classifier) == set(CLASSIFIERS)
-    assert ranking.expected.is_monotonic_decreasing
+    assert set(ranking.classifier) == set(MetaBase.shipped().scores.classifier)
+    assert (METRICS[metric].sign * ranking.expected).is_monotonic_decreasing
+    assert ranking.chance.is_monotonic_decreasing
+    assert ranking.chance.sum() >= 1
     assert (ranking[["low", "expected", "high"]].diff(axis=1).iloc[:, 1:] >= 0).all(axis=None)
     assert ranking[["low", "high", "chance"]].stack().between(0, 1).all()
     assert 2 <= len(advice.reasons) <= 3
@@ -87,7 +90,6 @@ def test_a_left_out_family_has_no_say():
     X = random.normal(size=(60, 4))
     Y = random.normal(size=(60, 2))
     families = np.repeat(np.arange(20), 3).astype(str)
-    changed = np.where((families == "3")[:, None], 50, Y)
     ridge = FamilyRidge(X, Y, families, leads=np.arange(4) < 2)
     rest = families != "3"
     penalised = np.linalg.inv(ridge._inverse)[np.ix_(rest, rest)]
@@ -95,9 +97,6 @@ def test_a_left_out_family_has_no_say():
         penalised, Y[rest] - Y.mean(axis=0)
     )
 
-    assert FamilyForest(X, Y, families).predict(X, ["3"]) == pytest.approx(
-        FamilyForest(X, changed, families).predict(X, ["3"])
-    )
     assert ridge.predict(X[~rest], ["3"]) == pytest.approx(refitted)
     assert ridge.held_out[~rest] == pytest.approx(refitted)
 
@@ -120,17 +119,47 @@ def test_filters(loans):
     )
 
     assert set(fast.classifier) == set(
-        everything.nsmallest(len(CLASSIFIERS) // 2, "seconds").classifier
+        everything.nsmallest((len(everything) + 1) // 2, "seconds").classifier
     )
     assert "random_forest" not in set(fast.classifier)
     assert set(plain.classifier) == {"c45", "knn", "logistic", "logistic_strong"}
+    both = advise(profile, base, fast=True, explainable=True).ranking
+    assert set(both.classifier) == set(fast.classifier) & set(plain.classifier)
+
+
+def test_what_cannot_be_trained_in_time_is_ranked_last(loans):
+    profile, base = metarec.profile(loans, "outcome"), MetaBase.shipped()
+    limit = advise(profile, base).ranking.seconds.median()
+
+    advice = advise(profile, base, longest_fit=limit)
+
+    assert (advice.ranking.seconds > limit).is_monotonic_increasing
+    assert "Random forest" in next(f.message for f in advice.findings if f.kind == "too_slow")
+
+
+def test_large_differences_between_the_trials_survive():
+    """Whether two columns share a sign: no straight border helps, and boosted trees get it all."""
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(1_000, 6)))
+
+    ranking = metarec.recommend(X.assign(y=X[0] * X[1] > 0), "y").ranking.set_index("classifier")
+
+    assert list(ranking.expected[["logistic", "xgboost"]]) == pytest.approx([0.5, 0.99], abs=0.1)
+
+
+def test_an_aucs_worth_in_balanced_accuracy_follows_the_binormal_formula():
+    aucs = np.array([0.6, 0.75, 0.88, 0.97])
+
+    found = from_auc(aucs, METRICS["balanced_accuracy"], np.array([0.95, 0.05]))
+
+    assert found == pytest.approx(ndtr(ndtri(aucs) / 2**0.5), abs=0.01)
 
 
 def test_uneven_classes_get_a_suggestion_and_a_strange_table_a_warning(make_loans):
     uneven = make_loans(400).assign(outcome=["rare"] * 40 + ["usual"] * 360)
     many_classes = make_loans(400).assign(outcome=[f"c{n % 40}" for n in range(400)])
 
-    assert "metric_suggestion" in kinds(metarec.recommend(uneven, "outcome"))
+    assert "metric_suggestion" in kinds(metarec.recommend(uneven, "outcome", metric="accuracy"))
+    assert metarec.recommend(uneven, "outcome").metric == "balanced_accuracy"
     assert "40 classes" in " ".join(metarec.recommend(many_classes, "outcome").notes)
 
 
@@ -153,7 +182,8 @@ def test_advice_from_a_users_own_meta_base(loans, tmp_path):
 
     assert list(alone.ranking.classifier) == ["knn", "svm"]
     assert set(alone.similar.dataset) <= set(own.tables.index)
-    assert len(together.ranking) == len(CLASSIFIERS)
+    assert len(together.ranking) == shipped.scores.classifier.nunique()
+    assert alone.ranking.chance[0] > 0.9 > 0.1 > alone.ranking.chance[1]
 
     shipped.without(shipped.tables.index[1:]).save(tmp_path)
     with pytest.raises(InputError, match="at least 3 unrelated tables"):

@@ -32,7 +32,7 @@ def contest_parts(base: MetaBase, fresh: MetaBase) -> Iterator[Part]:
         meta = MetaDataset.of(base, metric)
         for method, design in (DESIGNS | SMALL_DESIGNS).items():
             if metric == "accuracy" or method in (SHIPPED, BEST_FIXED):
-                stamp = digest(METHOD_VERSION, meta.digest, fresh_inputs)
+                stamp = digest(METHOD_VERSION, meta.fingerprint, fresh_inputs)
                 yield Part(
                     f"{method}/{metric}",
                     stamp,
@@ -45,7 +45,7 @@ def contest_parts(base: MetaBase, fresh: MetaBase) -> Iterator[Part]:
         meta = replace(meta, profiles=meta.profiles.join(agreement.astype(float)))
         yield Part(
             f"{WITH_AGREEMENT}/accuracy",
-            digest(METHOD_VERSION, meta.digest),
+            digest(METHOD_VERSION, meta.fingerprint),
             AGREEMENT_DESIGN.effort,
             partial(_contest_part, WITH_AGREEMENT, AGREEMENT_DESIGN, meta, MetaBase.empty()),
         )

@@ -1,0 +1,34 @@
+"""Which classifiers are worth checking together: good ones that make different mistakes."""
+
+import pandas as pd
+
+from metarec.classifiers.candidates import CLASSIFIERS
+from metarec.tables.dataset import Dataset
+
+_FEWEST = 3
+_FROM_THE_RANKING = 2
+_FOR_TEXT = "logistic"
+_CELLS_A_SECOND = 200_000
+
+
+def usual_seconds(dataset: Dataset) -> float:
+    """About how long bagged boosting takes to fit this table, as a yardstick for the others."""
+    rows, columns = dataset.features.shape
+    return float(0.5 + rows * (columns + 10) * (len(dataset.class_counts) - 1) / _CELLS_A_SECOND)
+
+
+def shortlist(ranking: pd.DataFrame, dataset: Dataset, *, filtered: bool) -> list[str]:
+    """Return the first pick, the best quick one of another family, and those that tune themselves.
+
+    From a ranking that the user has ``filtered``, it is the top three.
+    """
+    keys = list(ranking.classifier)
+    chosen = keys[:_FEWEST] if filtered else keys[:1]
+    if not filtered:
+        for key in ranking.classifier[ranking.seconds <= usual_seconds(dataset)]:
+            families = {CLASSIFIERS[other].family for other in chosen}
+            if len(chosen) < _FROM_THE_RANKING and CLASSIFIERS[key].family not in families:
+                chosen.append(key)
+        chosen += [key for key, c in CLASSIFIERS.items() if len(dataset.y) <= c.shortlisted_up_to]
+    # The advice knows little of free text, for which this is the usual choice.
+    return list(dict.fromkeys(chosen + [_FOR_TEXT] * bool(dataset.texts)))
