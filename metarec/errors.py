@@ -1,4 +1,4 @@
-"""The one kind of trouble that is the input's fault, and is shown to users as it is."""
+"""Trouble that is the input's fault, and is shown to users as it is."""
 
 
 class InputError(ValueError):
@@ -6,3 +6,7 @@ class InputError(ValueError):
 
     The text names no button or flag, so it suits the dashboard, the command line and Python.
     """
+
+
+class TableWarning(UserWarning):
+    """A serious finding about a table, from a function that has no other way to report it."""

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from metarec import CLASSIFIERS
+from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.cli import main
 
 
@@ -24,6 +25,7 @@ def strict(text):
 
 
 def test_json_has_the_documented_keys(run, loans):
+    loans.assign(number=range(120)).to_csv("loans.csv", index=False)
     profile, advice, checked = (
         strict(
             run(
@@ -41,12 +43,30 @@ def test_json_has_the_documented_keys(run, loans):
             "age": "categorical",
             "rate": "set_aside",
             "town": "categorical",
+            "number": "set_aside",
         }
-        assert any("“age”" in note for note in result["notes"])
+        assert any("“number”" in note for note in result["notes"])
     assert len(profile["meta_features"]) == 129
     assert profile["meta_features"]["can_cor.sd"] is None
     assert {"classifier", "expected", "low", "high"} <= set(advice["ranking"][0])
-    assert {"classifier", "mean", "std"} <= set(checked["scores"][0])
+    assert {"classifier", "mean", "std", "expected"} <= set(checked["scores"][0])
+    assert advice["metric"] == checked["metric"] == "accuracy"
+    assert checked["validation"] == {"group": None, "time": None}
+    assert checked["score_after_choosing"] == pytest.approx(checked["scores"][0]["mean"])
+
+
+def test_a_cut_off_from_training_to_a_ranked_list(run):
+    flags = "--classifiers logistic svm --metric log_loss --positive repaid --costs 4 1"
+    trained = strict(run(f"train loans.csv --target outcome --out m --json {flags}")[1])
+
+    said = run("predict m loans.csv --out p.csv --ranked r.xlsx")[1]
+
+    found, ranked = pd.read_csv("p.csv"), pd.read_excel("r.xlsx")
+    flagged = found["probability of repaid"] >= 0.2
+    assert trained["decision"]["cutoff"] == 0.2
+    assert list(found.prediction == "repaid") == list(flagged)
+    assert f"{flagged.sum()} “repaid”" in said
+    assert ranked["probability of repaid"].is_monotonic_decreasing
 
 
 def test_plain_output(run):
@@ -54,7 +74,8 @@ def test_plain_output(run):
         "missing, because there is only one value" in run("profile loans.csv --target outcome")[1]
     )
     advice = run("recommend loans.csv --target outcome")[1]
-    assert all(candidate.name in advice for candidate in CLASSIFIERS.values())
+    assert all(CLASSIFIERS[key].name in advice for key in CLASSIC_KEYS)
+    assert "The score is accuracy, because" in advice
 
 
 def test_from_training_to_predictions_with_text_that_stays_text(run, loans, tmp_path):

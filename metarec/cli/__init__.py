@@ -14,6 +14,7 @@ from metarec.cli.arguments import metabase_options, parser
 from metarec.cli.terminal import printable
 from metarec.errors import InputError
 from metarec.paths import ROOT
+from metarec.plugins import load_plugins
 
 _HOMES = {"profile": "advising", "recommend": "advising", "build": "research", "study": "research"}
 _HOMES |= dict.fromkeys(["check", "train", "predict"], "using") | {"groups": "grouping"}
@@ -30,6 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if arguments[:1] == ["app"]:
             return _open_dashboard(arguments[1:])
         options = parser().parse_args(arguments)
+        load_plugins()
         getattr(import_module(f"metarec.cli.{_HOMES[options.command]}"), options.command)(options)
         sys.stdout.flush()
     except InputError as error:
@@ -56,7 +58,8 @@ def _open_dashboard(flags: list[str]) -> int:
         ArgumentParser(add_help=False, allow_abbrev=False)
     ).parse_known_args(flags)
     if options.metabase:
-        from metarec.advice.model import MetaDataset
+        load_plugins()
+        from metarec.advice.meta_dataset import MetaDataset
         from metarec.metabase.store import open_metabase
 
         base = open_metabase(options.metabase, with_shipped=options.with_shipped)

@@ -19,11 +19,15 @@ def parser() -> argparse.ArgumentParser:
         )
 
     command("app", "open the dashboard (takes --metabase, --with-shipped and Streamlit's flags)")
-    _table_options(command("profile", "measure a table"))
+    _table_options(command("profile", "measure a table")).add_argument(
+        "--groups", nargs="+", metavar="GROUP", help="only these, such as general or clustering"
+    )
     _advice_options(command("recommend", "rank the classifiers for a table"))
 
-    _check_options(command("check", "cross-validate the top three, or others, on a table"))
-    train = _check_options(command("train", "check, then fit the best on all the rows and save it"))
+    _check_options(command("check", "cross-validate the short list, or others, on a table"))
+    train = _check_options(
+        command("train", "check, then fit the blend or the best on all the rows and save it")
+    )
     train.add_argument("--out", type=Path, required=True, metavar="MODEL")
     train.add_argument(
         "--tune", type=float, default=0, metavar="SECONDS", help="search its settings for so long"
@@ -34,7 +38,12 @@ def parser() -> argparse.ArgumentParser:
         "model", type=Path, metavar="MODEL", help="open only models that you trust"
     )
     _file_options(predict)
-    predict.add_argument("--out", type=Path, required=True, metavar="PREDICTIONS.csv")
+    predict.add_argument(
+        "--out", type=Path, required=True, metavar="PREDICTIONS", help="CSV or xlsx"
+    )
+    predict.add_argument(
+        "--ranked", type=Path, metavar="FILE", help="also write the rows with the likeliest first"
+    )
     predict.add_argument("--overwrite", action="store_true", help="replace a file that exists")
 
     groups = command("groups", "find the natural groups among a table's rows")
@@ -69,6 +78,9 @@ def parser() -> argparse.ArgumentParser:
         metavar="SECONDS",
         help="for each task (default: 3600)",
     )
+    build.add_argument(
+        "--most-rows", type=int, metavar="N", help="sample larger tables down to this"
+    )
     build.add_argument("--retry-failed", action="store_true", help="run failed tasks again")
 
     build.add_argument(
@@ -94,9 +106,11 @@ def metabase_options(command: argparse.ArgumentParser) -> argparse.ArgumentParse
 def _advice_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
     command.add_argument(
         "--metric",
-        default="accuracy",
-        help="accuracy (default), balanced_accuracy, f1_macro or roc_auc",
+        default="auto",
+        help="accuracy, balanced_accuracy, f1_macro, roc_auc, average_precision or log_loss "
+        "(default: accuracy for even classes, balanced accuracy for uneven ones)",
     )
+    _column_or_none(command, "group", "keep rows with the same value together")
     command.add_argument(
         "--fast", action="store_true", help="only the faster half of the classifiers"
     )
@@ -112,14 +126,30 @@ def _check_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
         "--classifier",
         nargs="+",
         metavar="KEY",
-        help="or 'all' (default: the top three)",
+        help="or 'all' (default: the short list)",
+    )
+    _column_or_none(command, "time", "predict only later rows from earlier ones")
+    command.add_argument(
+        "--pasted",
+        action=argparse.BooleanOptionalAction,
+        help="keep equal rows in one fold (default: if they look pasted)",
     )
     command.add_argument(
-        "--group", metavar="COLUMN", help="keep rows with the same value in one fold"
+        "--no-blend", dest="blend", action="store_false", help="a single classifier as the model"
     )
-    command.add_argument(
-        "--time", metavar="COLUMN", help="predict only later rows from earlier ones"
+    command.add_argument("--folds", type=int, metavar="N", help="default: 10, or fewer if large")
+    goal = command.add_argument_group(
+        "the class that you are after, and one way to set its cut-off"
     )
+    goal.add_argument("--positive", metavar="CLASS", help="default: the rarest")
+    goal.add_argument("--cutoff", type=float, metavar="P", help="flag rows from this probability")
+    goal.add_argument(
+        "--act-on",
+        type=float,
+        metavar="N",
+        help="flag the likeliest N in a table of this size, or a share such as 0.1",
+    )
+    goal.add_argument("--costs", type=float, nargs=2, metavar=("MISS", "FALSE_ALARM"))
     command.add_argument(
         "--text-as", choices=["tfidf", "chains"], help="how to represent free text (default: tfidf)"
     )
@@ -136,9 +166,20 @@ def _check_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
     return _advice_options(command)
 
 
+def _column_or_none(command: argparse.ArgumentParser, name: str, summary: str) -> None:
+    choice = command.add_mutually_exclusive_group()
+    choice.add_argument(f"--{name}", metavar="COLUMN", help=f"{summary} (default: worked out)")
+    choice.add_argument(
+        f"--no-{name}", dest=name, action="store_const", const=False, help=f"use no {name} column"
+    )
+
+
 def _file_options(command: argparse.ArgumentParser) -> None:
     command.add_argument(
-        "file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, xls, ods, ARFF or Parquet"
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="CSV, Excel, ods, SPSS, Stata, JSON, Parquet, ARFF, zip or gzip",
     )
     reading = command.add_argument_group("reading the file (each is guessed if left out)")
     reading.add_argument("--sheet", metavar="NAME")
@@ -175,7 +216,7 @@ def _table_options(
     command.add_argument("--json", action="store_true", help="print strict JSON")
     columns = command.add_argument_group("columns (each may be given many times)")
     for flag, kind, metavar, summary in (
-        ("--kind", _column_and_kind, "COLUMN=KIND", "numeric, categorical, date or text"),
+        ("--kind", _column_and_kind, "COLUMN=KIND", "numeric, categorical, date, list or text"),
         ("--leave-out", str, "COLUMN", "do not use this column"),
         (
             "--keep",

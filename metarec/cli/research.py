@@ -22,12 +22,15 @@ def build(options: Namespace) -> None:
             time_limit=options.time_limit,
             retry_failed=options.retry_failed,
             fresh_rows=options.fresh_rows,
+            most_rows=options.most_rows,
             report=report,
         )
-    tables = count(len(built.base.datasets), "table")
+    tables = count(len(built.base.tables), "table")
     print(printable(f"{options.out} holds {tables}. Ran {count(built.computed, 'task')}."))
     for failed in built.failures.itertuples():
         print(printable(f"Failed: {failed.task} on {quote(failed.dataset)}: {failed.failure}"))
+    for reason, stale in built.stale.groupby("reason"):
+        print(printable(f"Out of date, but kept: {count(len(stale), 'result')}. Why: {reason}"))
 
 
 def study(options: Namespace) -> None:

@@ -5,12 +5,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from metarec.advice.recommendation import Recommendation, advise
-from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.classifiers.metrics import check_metric
+import pandas as pd
+
 from metarec.cli.terminal import printable
-from metarec.features.profile import profile_of
-from metarec.metabase.store import open_metabase
 from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
 from metarec.tables.preparing import prepare
@@ -18,6 +15,7 @@ from metarec.tables.reading import read_table
 
 FILE_OPTIONS = ("sheet", "header_row", "separator", "encoding")
 VALUE_OPTIONS = ("decimal", "day_first")
+ADVICE_OPTIONS = ("metric", "fast", "explainable", "metabase", "with_shipped", "group")
 
 
 def pick(options: Namespace, *names: str) -> dict[str, Any]:
@@ -36,24 +34,19 @@ def preparing_options(options: Namespace) -> dict[str, Any]:
     return {**pick(options, "leave_out", "keep"), "kinds": dict(options.kind), **text}
 
 
+def table_for(options: Namespace) -> pd.DataFrame:
+    """Read the table."""
+    return read_table(options.file, **reading_options(options))
+
+
 def dataset_for(options: Namespace) -> Dataset:
     """Read and prepare the table."""
-    table = read_table(options.file, **reading_options(options))
-    return prepare(table, options.target, **preparing_options(options))
+    return prepare(table_for(options), options.target, **preparing_options(options))
 
 
-def advice_for(options: Namespace) -> Recommendation:
-    """Read the table, and rank the classifiers."""
-    check_metric(options.metric)
-    base = open_metabase(options.metabase, with_shipped=options.with_shipped)
-    return advise(
-        profile_of(dataset_for(options)), base, **pick(options, "metric", "fast", "explainable")
-    )
-
-
-def named(key: str) -> str:
+def named(key: str, name: str) -> str:
     """A classifier's key and name, at a fixed width."""
-    return f"{key:16} {CLASSIFIERS[key].name:28}"
+    return printable(f"{key:22} {name:30}")
 
 
 def about(dataset: Dataset, findings: Sequence[Finding]) -> dict[str, Any]:

@@ -1,84 +1,91 @@
 """The commands `check`, `train` and `predict`."""
 
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.classifiers.metrics import METRICS
 from metarec.cli import table
 from metarec.cli.terminal import print_json, printable, progress_bar
-from metarec.dashboard.report import report
 from metarec.errors import InputError
-from metarec.escaping import for_spreadsheet
 from metarec.progress import Progress
 from metarec.storage import check_new, write_new
 from metarec.tables.formats.source import read_cells
-from metarec.training.checking import finished, start_check
-from metarec.training.folds import Splitting
+from metarec.tables.formats.writing import check_ending, to_file
+from metarec.training.blend import BLEND
+from metarec.training.checking import finished, plan_for, run_check
+from metarec.training.cutoff import Goal
 from metarec.training.importance import about_importance
 from metarec.training.job import Job
 from metarec.training.model import load_model
+from metarec.training.plan import Plan
 from metarec.training.results import Check
 from metarec.training.script import script
-from metarec.training.training import Trained, start_training
+from metarec.training.training import Trained, check_and_train
 from metarec.wording import count, quote
 
 Result = TypeVar("Result")
+
+_CHECK_OPTIONS = ("classifiers", "time", "pasted", "blend", "folds")
+_IN_JSON = ("notes", "metric", "validation", "baseline", "verdict", "failures")
 
 
 def check(options: Namespace) -> None:
     """Print the cross-validated scores."""
     _check_outputs(options, [options.script, options.report], [options.file])
-    checked = _checked(options)
-    _write_extras(options, checked, None)
-    _print(options, checked, {})
+    goal, plan = _planned(options)
+    checked = finished(_watch(partial(run_check, plan, options.budget)))
+    _write_extras(options, checked, goal, None)
+    if options.json:
+        print_json(_as_json(checked, goal))
+    else:
+        _print(checked, goal)
 
 
 def train(options: Namespace) -> None:
-    """Save the best checked classifier, fitted on all the rows."""
+    """Save the blend, or the best checked classifier, fitted on all the rows."""
     _check_outputs(options, [options.out, options.script, options.report], [options.file])
-    checked = _checked(options)
-    trained = _watch(
-        start_training(checked, checked.scores.classifier[0], options.tune, options.budget),
-        "Training",
-    )
-    model = trained.model
-    model.save(options.out, overwrite=options.overwrite)
-    _write_extras(options, checked, trained)
-    found = {
-        "classifier": model.classifier,
-        "score": trained.score,
-        "requirements": model.requirements,
-    }
-    _print(
-        options,
-        checked,
-        found
-        | {"tuning": trained.tuning and asdict(trained.tuning), "training_notes": trained.notes},
-    )
-    if not options.json:
-        lines = trained.remarks
-        lines += [] if trained.importance is None else [about_importance(trained.importance)]
-        lines += [
-            f"Saved {CLASSIFIERS[model.classifier].name} as {options.out}. Expect about "
-            f"{trained.score:.1%}."
-        ]
-        print(*map(printable, lines), f"It needs: {' '.join(model.requirements)}", sep="\n")
+    goal, plan = _planned(options)
+
+    def work(job: Job[Trained]) -> Trained:
+        trained = check_and_train(plan, options.budget, job, goal, options.tune)
+        trained.model.save(options.out, overwrite=options.overwrite)
+        return trained if options.json and not options.report else trained.with_importance(job)
+
+    trained = _watch(work)
+    model, checked = trained.model, trained.check
+    _write_extras(options, checked, goal, trained)
+    if options.json:
+        found = {name: getattr(model, name) for name in ("classifier", "members", "requirements")}
+        found |= {"score": trained.score, "training_notes": trained.notes}
+        print_json(
+            _as_json(checked, goal) | found | {"tuning": trained.tuning and asdict(trained.tuning)}
+        )
+        return
+    _print(checked, goal)
+    lines = trained.remarks
+    lines += [] if trained.importance is None else [about_importance(trained.importance)]
+    lines += [f"Saved as {options.out}. It needs: {' '.join(model.requirements)}"]
+    print(*map(printable, lines), sep="\n")
 
 
 def predict(options: Namespace) -> None:
     """Write the rows as given, with their predictions."""
-    _check_outputs(options, [options.out], [options.file, options.model])
-    if options.out.suffix.lower() not in (".csv", ".txt", ""):
-        raise InputError("The predictions are written as CSV, so give a name that ends in .csv.")
+    _check_outputs(options, [options.out, options.ranked], [options.file, options.model])
+    for path in filter(None, [options.out, options.ranked]):
+        check_ending(path)
     model = load_model(options.model)
     reading = read_cells(options.file, **table.pick(options, *table.FILE_OPTIONS))
-    predictions = model.predict_file(reading, **table.pick(options, *table.VALUE_OPTIONS))
-    write_new(options.out, for_spreadsheet(predictions.table), overwrite=options.overwrite)
-    table.print_about(None, predictions.findings)
-    print(printable(f"Wrote {count(len(predictions.table), 'prediction')} to {options.out}."))
+    found = model.predict_file(reading, **table.pick(options, *table.VALUE_OPTIONS))
+    files = {options.out: found.table}
+    files |= {options.ranked: found.likeliest_first()} if options.ranked else {}
+    for path, rows in files.items():
+        write_new(path, to_file(rows, path, reading, options.decimal), overwrite=options.overwrite)
+    table.print_about(None, found.findings)
+    print(printable(found.counts_sentence))
+    print(printable(f"Wrote {count(len(found.table), 'prediction')} to {options.out}."))
 
 
 def _check_outputs(options: Namespace, outputs: list[Path | None], inputs: list[Path]) -> None:
@@ -92,50 +99,72 @@ def _check_outputs(options: Namespace, outputs: list[Path | None], inputs: list[
         taken.append(path.resolve())
 
 
-def _checked(options: Namespace) -> Check:
-    splitting = Splitting(options.group, options.time)
-    job = start_check(table.advice_for(options), options.classifiers, splitting, options.budget)
-    return finished(_watch(job, "Checking"))
+def _planned(options: Namespace) -> tuple[Goal, Plan]:
+    goal = Goal(**table.pick(options, "positive", "cutoff", "act_on", "costs"))
+    given = table.pick(options, *table.ADVICE_OPTIONS, *_CHECK_OPTIONS)
+    plan = plan_for(
+        table.table_for(options), options.target, **given, **table.preparing_options(options)
+    )
+    goal.positive_class(plan.dataset.class_counts)  # refuses a wrong name before the work
+    return goal, plan
 
 
-def _watch(job: Job[Result], stage: str) -> Result:
+def _watch(work: Callable[[Job[Result]], Result]) -> Result:
     with progress_bar(only_on_terminal=True) as show:
-        return job.wait(lambda job: show(Progress(stage, 0, 0, job.share)))
+        return Job(work).wait(lambda job: show(Progress(job.stage, 0, 0, job.share)))
 
 
-def _write_extras(options: Namespace, checked: Check, trained: Trained | None) -> None:
-    key = checked.scores.classifier[0]
+def _write_extras(options: Namespace, checked: Check, goal: Goal, trained: Trained | None) -> None:
     if options.script:
         given = table.reading_options(options), table.preparing_options(options)
-        text = script(checked, key, options.file, *given, trained.tuning if trained else None)
+        text = script(checked, options.file, *given, goal=goal)
         write_new(options.script, text.encode(), overwrite=options.overwrite)
     if options.report:
-        write_new(
-            options.report,
-            report(options.file.name, checked, key, trained).encode(),
-            overwrite=options.overwrite,
-        )
+        from metarec.dashboard.report import report  # Plotly is slow to import
+
+        text = report(options.file.name, checked, checked.choice, trained)
+        write_new(options.report, text.encode(), overwrite=options.overwrite)
 
 
-def _print(options: Namespace, checked: Check, more: dict[str, Any]) -> None:
-    dataset = checked.advice.profile.dataset
-    if options.json:
-        names = ("notes", "metric", "baseline", "verdict", "score_after_choosing", "failures")
-        found = {name: getattr(checked, name) for name in names} | {
-            "scores": checked.scores.to_dict("records")
-        }
-        print_json(table.about(dataset, checked.findings) | found | more)
-        return
-    table.print_about(dataset, checked.findings)
-    print(f"\n{METRICS[checked.metric].name:>52}  Spread  Predicted")
-    for row in checked.scores.itertuples():
-        print(
-            f"{table.named(row.classifier)} {row.mean:6.1%}  ±{100 * row.std:4.1f}   "
-            f"{row.expected:9.1%}"
-        )
-    print(f"{'Always guessing the commonest class':45} {checked.baseline:6.1%}\n")
-    for note in checked.failure_notes:
-        print(printable(note))
-    print(checked.verdict)
-    if len(checked.tested) > 1:
-        print(f"Allowing for the luck in choosing it, expect {checked.score_after_choosing:.1%}.")
+def _as_json(checked: Check, goal: Goal) -> dict[str, Any]:
+    outcome, blend = checked.outcome(goal=goal), None
+    if checked.blend_score is not None:
+        blend = {"mean": checked.blend_score, "weights": checked.blend.weights}
+    return {
+        **table.about(checked.plan.dataset, checked.findings),
+        **{name: getattr(checked, name) for name in _IN_JSON},
+        "why_metric": checked.plan.why_metric,
+        "scores": checked.scores.to_dict("records"),
+        "blend": blend,
+        "choice": checked.choice,
+        "score_after_choosing": checked.expected_score(goal=goal),
+        "decision": {
+            "cutoff": outcome.decision.cutoff,
+            **{
+                name: getattr(outcome, name)
+                for name in ("positive", "recall", "precision", "flagged")
+            },
+        },
+        "questions": [asdict(question) for question in checked.plan.audit.questions],
+    }
+
+
+def _print(checked: Check, goal: Goal) -> None:
+    plan, metric = checked.plan, checked.plan.metric
+    table.print_about(plan.dataset, checked.findings)
+    print(printable(f"{plan.why_metric} {checked.method}"))
+    print(f"\n{metric.name:>60}  Spread{'  Predicted' * plan.advised}")
+    for row in (checked.scores if plan.advised else checked.measured).itertuples():
+        predicted = metric.format(row.expected) if plan.advised and row.expected >= 0 else ""
+        named = table.named(row.classifier, checked.name(row.classifier))
+        print(f"{named} {metric.format(row.mean):>6}  {metric.format(row.std):>6} {predicted:>10}")
+    if checked.blend_score is not None:
+        print(f"{table.named(BLEND, checked.name(BLEND))} {metric.format(checked.blend_score):>6}")
+    print(f"{'Always guessing the commonest class':53} {metric.format(checked.baseline):>6}\n")
+    lines = [
+        *checked.failure_notes,
+        checked.verdict,
+        f"The model: {checked.name(checked.choice)}. {checked.promise(goal=goal)}",
+        checked.outcome(goal=goal).counts_sentence,
+    ]
+    print(*map(printable, lines), sep="\n")

@@ -1,114 +1,162 @@
 """Cross-validate some classifiers on a user's table."""
 
 import time as clock
-from collections.abc import Sequence
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from metarec.advice.recommendation import Recommendation, recommend
-from metarec.classifiers.candidates import CLASSIFIERS, find_candidate
-from metarec.classifiers.validation import fit_and_test
+from metarec.advice.recommendation import Recommendation, advise
+from metarec.audit.auditing import Choice
+from metarec.audit.splitting import sample_rows
+from metarec.classifiers.calibration import Calibration
+from metarec.classifiers.default_metric import AUTO
+from metarec.classifiers.record import Candidate
+from metarec.classifiers.validation import OutOfFold, Split
 from metarec.errors import InputError
+from metarec.features.profile import profile_of
+from metarec.metabase.store import open_metabase
+from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
-from metarec.training.folds import Splitting, suggestions
+from metarec.tables.preparing import prepare
+from metarec.training.blend import fit_weights
+from metarec.training.fitting import evaluate_candidate
 from metarec.training.job import FitFailedError, Job
+from metarec.training.plan import Plan, plan_check
 from metarec.training.results import Check
+from metarec.wording import join
 
 BUDGET_SECONDS = 600
+_MANY_ROWS = 5_000
+_HEAT_ROWS = 2_000
+_WORTH_ITS_TIME = 0.4  # of the blend, on the sample
 
 
-def check(
-    table: pd.DataFrame,
-    target: str,
-    *,
-    classifiers: Sequence[str] | str | None = None,
-    group: str | None = None,
-    time: str | None = None,
-    budget: float = BUDGET_SECONDS,
-    **options: Any,
-) -> Check:
-    """Cross-validate the top three classifiers, or others, on the same ten folds.
+def check(table: Any, target: str, *, budget: float = BUDGET_SECONDS, **options: Any) -> Check:
+    """Cross-validate the short list, or other classifiers, and their blend, on the same folds.
 
     Parameters
     ----------
-    classifiers : keys of `metarec.CLASSIFIERS`, or ``"all"``.
+    classifiers : keys of `metarec.CLASSIFIERS`, ``"all"``, scikit-learn classifiers (also as a dict
+        by name), or `Candidate` records. If they are named, no advice is computed.
     group : a column whose rows must stay together, such as a customer's ID.
-    time : a column of dates or numbers, so that only earlier rows predict later ones.
+    time : a column of dates or numbers, so that only earlier rows predict later ones. For both,
+        False means none, and by default the audit decides.
+    pasted : whether equal rows stay in one fold. By default they do if they look pasted.
+    blend : False keeps the model to a single classifier, as ``explainable`` does.
+    folds : by default 10 up to 1,000 rows, 5 up to 5,000, and 3 beyond.
     budget : seconds for the whole check. A classifier that runs out of its share is reported in
         ``failures``, and the rest go on.
     table, target, options : as for `recommend`: ``metric``, ``kinds`` and so on.
     """
-    advice = recommend(table, target, **options)
-    return finished(start_check(advice, classifiers, Splitting(group, time), budget).wait())
+    return finished(Job(partial(run_check, plan_for(table, target, **options), budget)).wait())
+
+
+def plan_for(
+    table: Any,
+    target: str,
+    *,
+    classifiers: Any = None,
+    metric: str = AUTO,
+    group: Choice = None,
+    time: Choice = None,
+    pasted: bool | None = None,
+    blend: bool = True,
+    folds: int | None = None,
+    fast: bool = False,
+    explainable: bool = False,
+    metabase: str | Path | None = None,
+    with_shipped: bool = False,
+    keep: Collection[str] = (),
+    **preparing: Any,
+) -> Plan:
+    """Prepare a table, and plan its check."""
+    own = None if metabase is None else open_metabase(metabase, with_shipped=with_shipped)
+    dataset = prepare(table, target, keep=keep, **preparing)
+
+    def advice() -> Recommendation:
+        filters = {"fast": fast, "explainable": explainable}
+        return advise(profile_of(dataset), own or open_metabase(), metric, group=group, **filters)
+
+    splitting: dict[str, Any] = {"group": group, "time": time, "pasted": pasted, "folds": folds}
+    blend = blend and not explainable
+    return plan_check(dataset, metric, advice, classifiers, keep=keep, blend=blend, **splitting)
 
 
 def finished(found: Check) -> Check:
     """Refuse a check in which no classifier got a score."""
-    if not found.tested:
+    if not found.predictions:
         reasons = " ".join(found.failure_notes)
         raise InputError(f"{reasons} Allow more time, or choose faster classifiers.")
     return found
 
 
-def start_check(
-    advice: Recommendation,
-    classifiers: Sequence[str] | str | None,
-    splitting: Splitting,
-    budget: float,
-) -> Job[Check]:
-    """Start a check in the background. The job's result grows as each classifier finishes."""
-    keys = advice.to_check if classifiers is None else _keys(classifiers)
-    dataset = advice.profile.dataset
-    sample = splitting.sample(dataset)
-    findings = [*dataset.findings, *(suggestions(dataset) if splitting == Splitting() else ())]
-    if len(sample.labels) < (usable := len(dataset.without_duplicates().labels)):
-        message = f"The check uses {len(sample.labels):,} of the {usable:,} rows."
-        advice_text = (
-            "A large table is sampled, and rows without a time cannot be put in order. The model "
-            "is trained on all."
+def run_check(plan: Plan, budget: float, job: Job[Any], earlier: Check | None = None) -> Check:
+    """A job's work. It reports the check so far as each classifier finishes.
+
+    What an ``earlier`` check of the same table found on the same folds is kept, and added to.
+    """
+    job.allow(budget)
+    found = Check(plan)
+    if earlier is not None and earlier.has_folds_of(plan):
+        everyone = {**earlier.plan.candidates, **plan.candidates}
+        kept = {
+            k: p for k, p in earlier.predictions.items() if everyone[k] is earlier.candidates[k]
+        }
+        found = Check(
+            replace(plan, candidates=everyone), kept, {k: earlier.calibrated[k] for k in kept}
         )
-        findings.append(Finding("checked_rows", "info", (), message, advice_text))
-    empty = Check(advice, splitting, sample, splitting.folds(sample), {}, {}, tuple(findings))
-    return Job(partial(_run, empty, keys), budget)
+    if dropped := _dropped_early(plan, job):
+        message = (
+            f"Dropped after a trial on a sample: {join(plan.candidates[k].name for k in dropped)}."
+        )
+        why = "On a table this large, it would take long and add little. To check it, name it."
+        found = replace(found, dropped=(Finding("dropped_early", "info", (), message, why),))
 
-
-def _keys(classifiers: Sequence[str] | str) -> list[str]:
-    keys = [classifiers] if isinstance(classifiers, str) else list(dict.fromkeys(classifiers))
-    if not keys:
-        raise InputError("Choose at least one classifier to check.")
-    return list(CLASSIFIERS) if "all" in keys else [find_candidate(key).key for key in keys]
-
-
-def _run(found: Check, keys: list[str], job: Job[Check]) -> Check:
-    """Take the quickest first, so that the time they do not need goes to the slow ones."""
-    guessed = found.advice.ranking.set_index("classifier").seconds
-    efforts = guessed.reindex(keys).fillna(guessed.max()).sort_values(kind="stable")
-    done = 0.0
-    for place, (key, effort) in enumerate(efforts.items()):
-        candidate, tested = CLASSIFIERS[key], []
+    waiting = [c for key, c in plan.candidates.items() if key not in {*found.predictions, *dropped}]
+    # The likely quickest go first, so that the time they do not need goes to the slow ones.
+    waiting.sort(key=lambda candidate: (candidate.key in plan.costly, candidate.growth))
+    for place, candidate in enumerate(waiting):
         job.get_ready()
-        deadline = clock.monotonic() + job.seconds_in_hand * 2 / (len(keys) - place + 1)
+        deadline = clock.monotonic() + job.seconds_in_hand * 2 / (len(waiting) - place + 1)
+        folds: list[OutOfFold] = []
         try:
-            for fold, split in enumerate(found.splits):
-                job.report(
-                    f"Checking {candidate.name}",
-                    (done + effort * fold / len(found.splits)) / efforts.sum(),
-                    found,
-                )
-                tested.append(
-                    job.call(
-                        fit_and_test,
-                        candidate,
-                        found.sample.lean(),
-                        split,
-                        seconds=deadline - clock.monotonic(),
-                    )
-                )
-            found = replace(found, tested={**found.tested, key: tested})
+            for split in plan.splits:
+                share = (place + len(folds) / len(plan.splits)) / len(waiting)
+                job.report(f"Checking {candidate.name}", share, found)
+                folds.append(tested(job, candidate, plan.sample, [split], deadline))
+            found = found.with_result(candidate, OutOfFold.join(folds))
         except FitFailedError as failure:
-            found = replace(found, failures={**found.failures, key: str(failure)})
-        done += effort
+            found = replace(found, failures={**found.failures, candidate.key: str(failure)})
     return found
+
+
+def tested(
+    job: Job[Any], candidate: Candidate, sample: Dataset, splits: list[Split], deadline: float
+) -> OutOfFold:
+    """Evaluate a candidate in the job's worker, by a time on the monotonic clock."""
+    if len(sample.y) > _MANY_ROWS:
+        candidate = candidate.tuned(candidate.quick_params)
+    data = sample.text_as, sample.features, sample.y, splits
+    return job.call(evaluate_candidate, candidate, *data, seconds=deadline - clock.monotonic())
+
+
+def _dropped_early(plan: Plan, job: Job[Any]) -> list[str]:
+    """Race the costly candidates against the others, on a sample of one fold."""
+    if not plan.costly or plan.costly == set(plan.candidates):
+        return []
+    job.report("Trying the slow ones on a sample", 0)
+    job.get_ready()
+    train, test = (rows[sample_rows(plan.sample.y[rows], _HEAT_ROWS)] for rows in plan.splits[-1])
+    y_scores, y = {}, plan.sample.y[test]
+    deadline = clock.monotonic() + job.seconds_in_hand / 4
+    for key in sorted(plan.candidates, key=plan.costly.__contains__):
+        with suppress(FitFailedError):
+            y_score = tested(
+                job, plan.candidates[key], plan.sample, [(train, test)], deadline
+            ).y_score
+            y_scores[key] = Calibration.fit(y_score, y)(y_score)
+    weights = fit_weights(y_scores, y) if y_scores else {}
+    return sorted(key for key in plan.costly if weights.get(key, 0) < _WORTH_ITS_TIME)

@@ -1,54 +1,82 @@
 """Which of a table's columns a classifier relies on, judged on held-out rows."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from sklearn.dummy import DummyClassifier
+from sklearn.inspection import permutation_importance
 
-from metarec.classifiers.metrics import score
+from metarec.audit.splitting import sample_rows
+from metarec.classifiers.metrics import Metric
+from metarec.classifiers.probabilities import Fitted
 from metarec.classifiers.record import Candidate
-from metarec.classifiers.validation import Split, fit, predict
+from metarec.classifiers.validation import Split
 from metarec.tables.dataset import Dataset
 from metarec.wording import quote_all
 
-_TESTED_ROWS = 1_000
-_CELLS_AT_A_TIME = 2_000_000
-_MOST_FOLDS = 5
-_SHUFFLES = 3
+_TRAINING_ROWS, _TESTED_ROWS, _ENOUGH_TESTED = 6_000, 1_000, 150
+_MOST_FOLDS, _SHUFFLES = 3, 3
+_MOST_COLUMNS = 60
 
 
 def column_importance(
-    candidate: Candidate, dataset: Dataset, splits: list[Split], metric: str
+    candidate: Candidate, dataset: Dataset, splits: list[Split], metric: Metric
 ) -> pd.DataFrame:
     """Return each ``column``'s ``drop`` when it is shuffled, and its ``error``, largest first.
 
-    The parts of a date are shuffled together.
+    Of a very wide table, only the columns that say most by themselves are tried.
     """
-    features, classes, random = dataset.features, dataset.y, np.random.default_rng(0)
-    names = [(name, parts) for name, parts in dataset.feature_names.items() if parts]
-    drops, tested = [], 0
+    X, y, drops, tested = dataset.features, dataset.y, [], 0
+    columns = _worth_trying(dataset)
     for train, test in splits[::-1][:_MOST_FOLDS]:
-        test = random.permutation(test)[: _TESTED_ROWS - tested]
-        model = fit(candidate.pipeline(dataset), features.iloc[train], classes[train])
-        rows = features.iloc[test]
-        versions = [[], *(parts for _, parts in names for _ in range(_SHUFFLES))]
-        found, step = [], max(_CELLS_AT_A_TIME // rows.size, 1)
-        for start in range(0, len(versions), step):  # many at once: a prediction has a fixed cost
-            copies = [_shuffled(rows, parts, random) for parts in versions[start : start + step]]
-            answers = predict(model, pd.concat(copies), classes.max() + 1)
-            predicted, strength = (np.split(part, len(copies)) for part in answers)
-            found += [
-                score(classes[test], *own)[metric] for own in zip(predicted, strength, strict=True)
-            ]
-        drops.append(found[0] - np.reshape(found[1:], (-1, _SHUFFLES)).T)
-        if (tested := tested + len(test)) >= _TESTED_ROWS:
+        train, test = train[sample_rows(y[train], _TRAINING_ROWS)], test[_evened(y[test])]
+        model = Fitted.of(candidate.pipeline(dataset.text_as), X.iloc[train], y[train], y.max() + 1)
+        # A column stands as the positions of its cells, so the parts of a date move together.
+        places = np.tile(np.arange(len(test))[:, None], len(columns))
+        scoring = partial(_score, model, X.iloc[test], list(columns.values()), metric)
+        found = permutation_importance(
+            DummyClassifier(), places, y[test], scoring=scoring, n_repeats=_SHUFFLES, random_state=0
+        )
+        drops.append(found.importances.T)
+        if (tested := tested + len(test)) >= _ENOUGH_TESTED:
             break
-    table = pd.DataFrame(np.vstack(drops), columns=[name for name, _ in names])
-    summary = pd.DataFrame({"drop": table.mean(), "error": table.sem()})
+    table = pd.DataFrame(np.vstack(drops), columns=list(columns))
+    summary = pd.DataFrame({"drop": table.mean(), "error": table.sem()}).fillna(0)
     return summary.sort_values("drop", ascending=False, kind="stable").reset_index(names="column")
 
 
-def _shuffled(rows: pd.DataFrame, names: list[str], random: np.random.Generator) -> pd.DataFrame:
-    order = random.permutation(len(rows))
-    return rows.assign(**{name: rows[name].array[order] for name in names})
+def _score(
+    model: Fitted,
+    rows: pd.DataFrame,
+    columns: list[list[str]],
+    metric: Metric,
+    _: Any,
+    places: np.ndarray,
+    y: np.ndarray,
+) -> float:
+    moved = np.flatnonzero((places != np.arange(len(rows))[:, None]).any(axis=0))
+    shuffled = {name: rows[name].array[places[:, j]] for j in moved for name in columns[j]}
+    y_score = model(rows.assign(**shuffled))
+    return metric.function(y, y_score.argmax(axis=1), y_score)
+
+
+def _evened(y: np.ndarray) -> np.ndarray:
+    """Sample a large fold so that a rare class keeps its rows."""
+    order = np.random.default_rng(0).permutation(len(y))
+    place_in_class = pd.Series(y[order]).groupby(y[order]).cumcount().to_numpy()
+    return np.asarray(order[np.argsort(place_in_class, kind="stable")[:_TESTED_ROWS]])
+
+
+def _worth_trying(dataset: Dataset) -> dict[str, list[str]]:
+    columns = {name: parts for name, parts in dataset.feature_names.items() if parts}
+    if len(columns) <= _MOST_COLUMNS:
+        return columns
+    numbers = dataset.features.select_dtypes("number")
+    spread = (numbers.groupby(dataset.y).mean().std() / numbers.std()).fillna(0)
+    telling = {name: spread.get(parts[0], np.inf) for name, parts in columns.items()}
+    return {name: columns[name] for name in pd.Series(telling).nlargest(_MOST_COLUMNS).index}
 
 
 def about_importance(importance: pd.DataFrame) -> str:

@@ -1,7 +1,6 @@
 """Long work that runs beside the caller, with its fits in a process that can really be stopped.
 
-A job knows nothing of any front end. It ends by itself when its time is up, and only a few run
-at once, so that no number of visitors can exhaust the machine.
+A job knows nothing of any front end. It ends by itself when its time is up.
 """
 
 import threading
@@ -9,19 +8,13 @@ import time
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from joblib import cpu_count
-
 from metarec.errors import InputError
 from metarec.worker import Worker, WorkerStoppedError
 
 Result = TypeVar("Result")
 Value = TypeVar("Value")
 
-_RUNNING = threading.Semaphore(min(cpu_count(), 4))
-_ADMITTED = threading.Semaphore(16)
-_LONGEST_WAIT_SECONDS = 1800
 _START_UP_SECONDS = 120
-_BUSY = "metarec is busy with other people's tables. Try again in a few minutes."
 
 
 class FitFailedError(Exception):
@@ -31,23 +24,24 @@ class FitFailedError(Exception):
 class Job(Generic[Result]):
     """Runs ``work(job)`` in a thread, from the moment it is made.
 
+    A job that is not ``isolated`` fits in that thread. It starts sooner, but cannot stop a fit.
+
     Attributes
     ----------
-    stage, share : what is being done, and about how much of the work is over.
-    result : what ``work`` returned, or last gave to `report`.
-    error : why there is no final result.
+    stage, share : what is being done, and about how much of the present allowance's work is over.
+    result : what ``work`` returned.
+    so_far : what it last gave to `report`.
+    error : why there is no result.
     """
 
-    def __init__(self, work: Callable[["Job[Result]"], Result], seconds: float) -> None:
-        if not 0 < seconds < 1e6:
-            raise InputError("The time budget must be above zero, and under a million seconds.")
-        if not _ADMITTED.acquire(blocking=False):
-            raise InputError(_BUSY)
-        self.stage, self.share = "Waiting for a free processor", 0.0
+    def __init__(self, work: Callable[["Job[Result]"], Result], *, isolated: bool = True) -> None:
+        self.stage, self.share = "Starting", 0.0
         self.result: Result | None = None
+        self.so_far: Any = None
         self.error: BaseException | None = None
         self.cancelled = False
-        self._seconds, self._started, self._worker = seconds, time.monotonic(), Worker()
+        self._seconds, self._started = 0.0, time.monotonic()
+        self._worker = Worker() if isolated else None
         self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
         self._thread.start()
 
@@ -58,12 +52,12 @@ class Job(Generic[Result]):
 
     @property
     def seconds_in_hand(self) -> float:
-        """What is left of the budget."""
+        """What is left of the allowance."""
         return self._started + self._seconds - time.monotonic()
 
     @property
     def seconds_left(self) -> float | None:
-        """A guess from the pace so far, and never more than the budget allows."""
+        """A guess from the pace so far, and never more than the allowance."""
         if self.share == 0:
             return None
         spent = time.monotonic() - self._started
@@ -72,7 +66,8 @@ class Job(Generic[Result]):
     def cancel(self) -> None:
         """Stop at once, even in the middle of a fit. What was reported so far is kept."""
         self.cancelled = True
-        self._worker.close()
+        if self._worker:
+            self._worker.close()
         if threading.current_thread() is not self._thread:
             self._thread.join(2)
 
@@ -91,19 +86,27 @@ class Job(Generic[Result]):
         assert self.result is not None
         return self.result
 
-    def report(self, stage: str, share: float, so_far: Result | None = None) -> None:
+    def allow(self, seconds: float) -> None:
+        """For the work: start a stage that may take so long."""
+        if not 0 < seconds < 1e6:
+            raise InputError("The time budget must be above zero, and under a million seconds.")
+        self._seconds, self._started, self.share = seconds, time.monotonic(), 0.0
+
+    def report(self, stage: str, share: float, so_far: Any = None) -> None:
         """For the work: say where it is."""
         self.stage, self.share = stage, min(share, 1.0)
-        self.result = self.result if so_far is None else so_far
+        self.so_far = self.so_far if so_far is None else so_far
 
     def call(
         self, function: Callable[..., Value], *arguments: Any, seconds: float | None = None
     ) -> Value:
-        """For the work: run a function in the worker, within these seconds or the budget."""
+        """For the work: run a function in the worker, within these seconds or the allowance."""
         allowed = self.seconds_in_hand if seconds is None else min(seconds, self.seconds_in_hand)
-        if allowed <= 0:
-            raise FitFailedError("it ran out of time")
+        if self.cancelled or allowed <= 0:
+            raise FitFailedError("it was cancelled" if self.cancelled else "it ran out of time")
         try:
+            if self._worker is None:
+                return function(*arguments)
             return self._worker.call(function, *arguments, seconds=allowed)
         except WorkerStoppedError as stopped:
             raise FitFailedError(str(stopped)) from None
@@ -112,8 +115,8 @@ class Job(Generic[Result]):
             raise FitFailedError(f"it failed: {first_line}") from error
 
     def get_ready(self) -> None:
-        """For the work: start the worker if need be. That is not charged to the budget."""
-        if not self._worker.is_started and not self.cancelled and self.seconds_in_hand > 0:
+        """For the work: start the worker if need be. That is not charged to the allowance."""
+        if self._worker and not (self._worker.is_started or self.cancelled):
             before = time.monotonic()
             try:
                 self._worker.call(_import_libraries, seconds=_START_UP_SECONDS)
@@ -122,22 +125,14 @@ class Job(Generic[Result]):
             self._started += time.monotonic() - before
 
     def _run(self, work: Callable[["Job[Result]"], Result]) -> None:
-        running = False
         try:
-            while not self.cancelled and not (running := _RUNNING.acquire(timeout=0.1)):
-                if time.monotonic() - self._started > _LONGEST_WAIT_SECONDS:
-                    raise InputError(_BUSY)
-            self._started, self.stage = time.monotonic(), "Starting"
-            self.get_ready()
             self.result = work(self)
         except Exception as error:  # handed to whoever waits
             self.error = error
         finally:
-            self._worker.close()
-            _ADMITTED.release()
-            if running:
-                _RUNNING.release()
+            if self._worker:
+                self._worker.close()
 
 
 def _import_libraries() -> None:
-    import metarec.classifiers.validation  # noqa: F401
+    import metarec.training.fitting  # noqa: F401

@@ -9,85 +9,86 @@ import json
 import pickle
 import warnings
 import zlib
-from importlib.metadata import packages_distributions, version
-from pathlib import Path
 from typing import Any
 
 from sklearn.pipeline import Pipeline
 
 from metarec.errors import InputError
+from metarec.portable import chain
+from metarec.tables.cleaner import Cleaner
+from metarec.training import releases
 from metarec.wording import quote
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _MARKER = b"\n--- metarec model ---\n"
-_MUST_MATCH = ("scikit-learn",)  # it promises nothing about pickles of another minor release
-
-
-def requirements(pipeline: Pipeline) -> list[str]:
-    """Pin the libraries that a fitted pipeline needs."""
-    classify = pipeline[-1]
-    encoders = [step for _, step, _ in getattr(pipeline["encode"], "transformers", [])]
-    inner = [classify, *getattr(classify, "estimators_", [])[:1], *encoders]
-    modules = {
-        "numpy",
-        "pandas",
-        "scipy",
-        "sklearn",
-        *(type(part).__module__.split(".")[0] for part in inner),
-    }
-    installed = {**packages_distributions(), "metarec": ["metarec"]}
-    return sorted({f"{name}=={version(name)}" for module in modules for name in installed[module]})
+_DAMAGE = (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError)
 
 
 def pack(pipeline: Pipeline, about: dict[str, Any]) -> bytes:
     """Return a model file's content."""
-    description = json.dumps({"format_version": FORMAT_VERSION, **about}).encode()
-    return gzip.compress(
-        pickle.dumps(pipeline, protocol=5) + _MARKER + description, compresslevel=3, mtime=0
+    header = {"format_version": FORMAT_VERSION, "python": releases.PYTHON}
+    try:
+        pickled = pickle.dumps(pipeline, protocol=5)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise InputError(
+            f"The model cannot be saved: {error}. Define your estimator's functions in a module."
+        ) from error
+    description = json.dumps(header | about, default=repr).encode()
+    return gzip.compress(pickled + _MARKER + description, compresslevel=1, mtime=0)
+
+
+def unpack(content: bytes, name: str) -> tuple[Pipeline, dict[str, Any]]:
+    """Return the pipeline and its description, or say what is wrong and what to do."""
+    try:
+        pickled, marker, description = gzip.decompress(content).rpartition(_MARKER)
+        about = json.loads(description if marker else b"")
+        found, pins = about.pop("format_version"), list(about["requirements"])
+    except _DAMAGE as error:
+        raise InputError(
+            f"{name} is damaged, or is not a model that metarec saved. Copy or download it again, "
+            "or train a new one."
+        ) from error
+    if found not in (1, FORMAT_VERSION):
+        raise InputError(
+            f"{name} has format version {quote(found)}. Upgrade metarec, or train a new model."
+        )
+
+    python = about.setdefault("python", _python_for(pins))
+    with releases.or_remedy(pins, python), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about other releases, which the probes put to the test
+        if found == 1:
+            return _from_version_1(pickled, about)
+        return pickle.loads(pickled), about
+
+
+def _python_for(pins: list[str]) -> str:
+    """Version 1 does not say. These are the releases of libraries that have left Python 3.11."""
+    minor = {n: tuple(map(int, v.split(".")[:2])) for n, v in (p.split("==") for p in pins)}
+    last = {"scikit-learn": (1, 9), "numpy": (2, 4), "scipy": (1, 17), "xgboost-cpu": (3, 2)}
+    return (
+        "3.12" if any(minor.get(name, ()) > release for name, release in last.items()) else "3.11"
     )
 
 
-def unpack(path: Path) -> tuple[Pipeline, dict[str, Any]]:
-    """Return the pipeline and its description, or say what is wrong and what to do."""
-    try:
-        pickled, marker, description = gzip.decompress(path.read_bytes()).rpartition(_MARKER)
-        about = json.loads(description if marker else b"")
-        found, needed = about.pop("format_version"), list(about["requirements"])
-    except (
-        gzip.BadGzipFile,
-        EOFError,
-        zlib.error,
-        ValueError,
-        KeyError,
-        TypeError,
-        AttributeError,
-    ) as error:
-        raise InputError(
-            f"{quote(path.name)} is damaged, or is not a model that metarec saved. Copy or "
-            "download it again, or train a new one."
-        ) from error
-    except OSError as error:
-        raise InputError(
-            f"Cannot open {quote(path, 300)}: {error.strerror}. Check the path."
-        ) from error
-    if found != FORMAT_VERSION:
-        raise InputError(
-            f"{quote(path.name)} has format version {quote(found)}. Upgrade metarec, or train a "
-            "new model."
-        )
-
-    remedy = f"Train it again, or install what it was made with: pip install {' '.join(needed)}"
-    for name, _, release in (pin.partition("==") for pin in needed):
-        if name in _MUST_MATCH and release.split(".")[:2] != version(name).split(".")[:2]:
-            raise InputError(
-                f"The model was made with {name} {release}, and this is {version(name)}. {remedy}"
-            )
-    try:
-        with warnings.catch_warnings():
-            # Only the patch release can differ.
-            warnings.filterwarnings("ignore", "Trying to unpickle")
-            return pickle.loads(pickled), about
-    except Exception as error:  # a library that is missing or has changed can raise anything
-        raise InputError(
-            f"The model cannot be loaded with the libraries installed here. {remedy}"
-        ) from error
+def _from_version_1(pickled: bytes, about: dict[str, Any]) -> tuple[Pipeline, dict[str, Any]]:
+    """It has no probes, and scikit-learn promises nothing about another minor release's pickles."""
+    wanted, found = releases.differing(about["requirements"]).get("scikit-learn", ("", ""))
+    if wanted.split(".")[:2] != str(found).split(".")[:2]:
+        raise ValueError("another release of scikit-learn")
+    pipeline, key = pickle.loads(pickled), about["classifier"]
+    encode, last = pipeline["encode"], pipeline[-1]
+    if hasattr(last, "calibrated_classifiers_"):  # its labels were the votes', even where they tie
+        inner = last.calibrated_classifiers_[0].estimator
+        last.predict = chain(
+            [inner.predict, inner.classes_.searchsorted, last.classes_.take]
+        ).transform
+    features = list((last if encode == "passthrough" else encode).feature_names_in_)
+    schema = about.pop("schema")
+    return pipeline, about | {
+        "cleaner": Cleaner.from_schema(schema, features).to_dict(),
+        "members": {key: 1.0},
+        "settings": {key: about["settings"]},
+        "decision": None,
+        "promise": "",
+        "probes": None,
+    }

@@ -1,125 +1,117 @@
-"""Write a short Python script that reproduces a checked score from the user's file.
+"""Write a short Python script that reproduces a score and its model from the user's file.
 
 Everything that came from the user goes in through ``repr``, and never into a comment.
 """
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import PurePath
 from typing import Any
 
-from sklearn.compose import ColumnTransformer
-
-from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.tables.dataset import MAX_CATEGORIES
+from metarec.classifiers.record import Candidate
+from metarec.training.cutoff import Goal
 from metarec.training.results import Check
-from metarec.training.tuning import Tuning
 
-_ENCODER_IMPORTS = """\
-from sklearn.compose import make_column_transformer
-from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
-"""
-_ENCODER = f"""\
-numbers = make_pipeline(
-    SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True),
-    StandardScaler(),
-)
-categories = OneHotEncoder(
-    max_categories={MAX_CATEGORIES}, handle_unknown="infrequent_if_exist", sparse_output=False
-)
-plain = X.drop(columns=list(data.texts))
-encoder = make_column_transformer(
-    (numbers, list(plain.select_dtypes("number"))),
-    (categories, list(plain.select_dtypes(exclude="number"))),
-{{texts}})
-"""
 _SCRIPT = '''\
-"""Reproduce the score that metarec found for {name}: {metric} {score:.4f}.
+"""Reproduce the score that metarec found: {metric} {score:.4f}.
 
-Run it where metarec is installed. If the table has moved, give its path as an argument.
+    python SCRIPT [TABLE [NEW_ROWS]]
+
+Run it where metarec is installed. Given new rows, it also trains the model and prints their
+predictions as CSV.
 """
 
 import sys
 
-import numpy as np
-from sklearn.pipeline import make_pipeline
 {imports}
-from metarec import Splitting, prepare, read_table, score_model
 
-# Read the file, and set aside the columns and rows that would mislead a classifier.
-path = sys.argv[1] if len(sys.argv) > 1 else {file!r}
-table = read_table({reading})
-splitting = Splitting({splitting})
-data = splitting.sample(prepare({preparing}))
-X, y = data.features, data.y
+import metarec
+from metarec import Candidate
 
-{encoder}classifier = {estimator}
-model = make_pipeline({encoder_name}, classifier)
+# Each is a scikit-learn classifier, behind a transformer that turns the cleaned table into numbers.
+CANDIDATES = [
+{candidates}]
 
-scores = []
-for train, test in {splits}:
-    model.fit(X.iloc[train], y[train])
-    scores.append(score_model(model, X.iloc[test], y[test])[{metric!r}])
-print(f"{metric}: {{np.nanmean(scores):.4f}}")
+if __name__ == "__main__":
+    table = metarec.read_table({reading})
+    checked = metarec.check(
+{options}    )
+    key, goal = {key!r}, metarec.Goal({goal})
+    print(f"{metric}: {{checked.expected_score(key, goal):.4f}}")
+
+    if len(sys.argv) > 2:
+        model = metarec.train_checked(checked, key, goal).model
+        model.predict(sys.argv[2]).to_csv(sys.stdout, index=False)
 '''
+_CANDIDATE = """\
+    Candidate(
+        key={c.key!r},
+        name={c.name!r},
+        description="",
+        encoder={c.encoder!r},
+        estimator={estimator}({params}),
+        quick_params={c.quick_params!r},
+    ),
+"""
 
 
 def script(
     checked: Check,
-    key: str,
     file: str | PurePath,
     reading: Mapping[str, Any],
     preparing: Mapping[str, Any],
-    tuning: Tuning | None = None,
+    key: str | None = None,
+    goal: Goal | None = None,
 ) -> str:
-    """Return the script, given the options that `read_table` and `prepare` had.
+    """Return the script for a model, given the options that `read_table` and `prepare` had.
 
-    After tuning that changed the settings, it reproduces the score on the held-back rows.
+    It lists every classifier that was checked, since choosing among them is part of the score.
     """
-    tuned = tuning if tuning and tuning.settings else None
-    candidate = CLASSIFIERS[key].tuned(tuned.settings if tuned else {})
-    module, estimator = candidate.estimator.split(":")
-    encoder_imports, encoder = _encoder(candidate.pipeline(checked.sample)["encode"])
-    imports = encoder_imports + f"from {module} import {estimator}\n"
-    call = (
-        f"{estimator}(\n"
-        + "".join(f"    {name}={value!r},\n" for name, value in candidate.params.items())
-        + ")"
-    )
-    if candidate.needs_numbered_classes:
-        imports += "from sklearn.ensemble import VotingClassifier\n"
-        call += '\nclassifier = VotingClassifier([("booster", classifier)], voting="soft")'
+    plan, key, splitting = checked.plan, key or checked.choice, checked.plan.splitting
+    candidates = [checked.candidates[k] for k in checked.predictions]
+    homes = [*map(_home, candidates), *(_class_of(c.encoder) for c in candidates if c.encoder)]
+    options = {
+        "metric": checked.metric,
+        "group": splitting.group or False,
+        "time": splitting.time or False,
+        "pasted": splitting.pasted,
+        "folds": plan.folds,
+        "blend": plan.blend,
+        **preparing,
+    }
+    lines = ["table", repr(plan.dataset.target), "classifiers=CANDIDATES", *_arguments(options)]
+    path = f"sys.argv[1] if len(sys.argv) > 1 else {str(file)!r}"
     return _SCRIPT.format(
-        name=candidate.name,
         metric=checked.metric,
-        score=tuned.score if tuned else checked.fold_scores[key].mean(),
-        imports="".join(sorted(set(imports.splitlines(keepends=True)))),
-        file=str(file),
-        reading=_arguments(["path"], reading),
-        splitting=_arguments([], vars(checked.splitting)),
-        preparing=_arguments(["table", repr(checked.sample.target)], preparing),
-        encoder=encoder,
-        encoder_name="encoder" if encoder else '"passthrough"',
-        estimator=call,
-        splits="[splitting.held_back(data)]" if tuned else "splitting.folds(data)",
+        score=checked.expected_score(key, goal),
+        imports="\n".join(sorted({"from {} import {}".format(*home) for home in homes})),
+        candidates="".join(
+            _CANDIDATE.format(c=c, estimator=_home(c)[1], params=", ".join(_params(c)))
+            for c in candidates
+        ),
+        reading=", ".join([path, *_arguments(reading)]),
+        options="".join(f"        {line},\n" for line in lines),
+        key=key,
+        goal=", ".join(_arguments(asdict(goal or Goal()))),
     )
 
 
-def _encoder(encoder: ColumnTransformer | str) -> tuple[str, str]:
-    """Return the imports and the code that make this encoder."""
-    if isinstance(encoder, str):
-        return "", ""
-    imports, texts = _ENCODER_IMPORTS, ""
-    for _, vectoriser, column in encoder.transformers[2:]:
-        imports += f"from {type(vectoriser).__module__} import {type(vectoriser).__name__}\n"
-        texts += f"    ({vectoriser!r}, {column!r}),\n"
-    if not encoder.sparse_threshold:
-        texts += "    sparse_threshold=0,\n"
-    return imports, _ENCODER.format(texts=texts)
+def _home(candidate: Candidate) -> list[str]:
+    """The module and the name of the estimator's class."""
+    if isinstance(candidate.estimator, str):
+        return candidate.estimator.split(":")
+    return _class_of(candidate.estimator)
 
 
-def _arguments(first: list[str], options: Mapping[str, Any]) -> str:
-    return ", ".join(
-        first
-        + [f"{name}={value!r}" for name, value in options.items() if value not in (None, [], {})]
-    )
+def _class_of(estimator: object) -> list[str]:
+    return [type(estimator).__module__, type(estimator).__name__]
+
+
+def _params(candidate: Candidate) -> list[str]:
+    named = isinstance(candidate.estimator, str)
+    params = candidate.params if named else candidate.classifier().get_params(deep=False)
+    return [f"{name}={value!r}" for name, value in params.items()]
+
+
+def _arguments(options: Mapping[str, Any]) -> list[str]:
+    return [f"{name}={value!r}" for name, value in options.items() if value not in (None, [], {})]

@@ -1,133 +1,268 @@
-"""From a checked classifier to a model to take away."""
+"""From a check to a model to take away."""
 
-from dataclasses import dataclass, field
-from functools import partial
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import Any
 from uuid import uuid4
 
 import pandas as pd
 
-from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.classifiers.record import Candidate
+from metarec.audit.splitting import sample_rows
+from metarec.classifiers.default_metric import is_uneven
+from metarec.classifiers.metrics import ACCURACY, ROC_AUC, Metric
 from metarec.errors import InputError
+from metarec.portable import Step
+from metarec.summaries import Summarised, warnings_in
 from metarec.tables.dataset import Dataset
-from metarec.tables.schema import Schema
-from metarec.training import model_file
-from metarec.training.checking import BUDGET_SECONDS, check
-from metarec.training.final_fit import fit_pipeline
+from metarec.training import releases
+from metarec.training.blend import BLEND, Blend
+from metarec.training.checking import BUDGET_SECONDS, finished, plan_for, run_check
+from metarec.training.cutoff import Goal
+from metarec.training.export import assemble
+from metarec.training.fitting import fit_candidate
 from metarec.training.importance import column_importance
 from metarec.training.job import FitFailedError, Job
 from metarec.training.model import Model
+from metarec.training.outcome import Outcome
+from metarec.training.plan import Plan
 from metarec.training.results import Check
 from metarec.training.tuning import Tuning, tune
+from metarec.wording import join
 
 _NOT_TUNED = "Tuning was skipped because {}. The defaults were kept."
+_IMPORTANCE_SECONDS = 60
+_MARGIN = 0.5  # of the time left, that a fit may be expected to take
 
 
-@dataclass(frozen=True)
-class Trained:
+@dataclass(frozen=True, repr=False)
+class Trained(Summarised):
     """A model, and the evidence for it.
 
     Attributes
     ----------
+    goal : the class that is sought, and how its cut-off was set.
     tuning : the outcome of the search, if there was one.
-    importance : how much each column matters, if there was time to find out.
     notes : what had to be skipped.
     """
 
     model: Model
     check: Check
+    goal: Goal
     tuning: Tuning | None
-    importance: pd.DataFrame | None
     notes: list[str]
+    found_importance: dict[str, pd.DataFrame | None] = field(default_factory=dict)
     id: str = field(default_factory=lambda: uuid4().hex)
 
     @property
-    def remarks(self) -> list[str]:
-        """The notes, and what tuning found."""
-        return [*self.notes, *([self.tuning.summary] if self.tuning else [])]
+    def name(self) -> str:
+        """The model's plain name."""
+        return self.check.name(self.model.classifier)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        """What such a model did on rows that it had not seen."""
+        return self.check.outcome(self.model.classifier, self.goal)
 
     @property
     def score(self) -> float:
-        """The score to expect on new rows, from rows that no choice had seen."""
-        if self.tuning and self.tuning.settings:
-            return self.tuning.score
-        own = float(self.check.fold_scores[self.model.classifier].mean())
-        return float(pd.Series([own, self.check.score_after_choosing]).min())
+        """The score to expect on new rows, in the check's metric."""
+        return self.check.expected_score(self.model.classifier, self.goal)
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a blend is made of, what was skipped, and what tuning found."""
+        parts = [f"{self.check.name(k)} ({w:.0%})" for k, w in self.model.members.items()]
+        blend = [f"The blend is a weighted mean of {join(parts)}."] * (len(parts) > 1)
+        return [*blend, *self.notes, *([self.tuning.summary] if self.tuning else [])]
+
+    @property
+    def importance_metric(self) -> Metric:
+        """The score by which columns are judged: one that can see a rare class."""
+        plan = self.check.plan
+        return (
+            ROC_AUC
+            if is_uneven(plan.dataset.class_counts) or plan.metric is not ACCURACY
+            else ACCURACY
+        )
+
+    @property
+    def importance(self) -> pd.DataFrame | None:
+        """How much each column matters to the weightiest member, found when first asked for."""
+        if not self.found_importance:
+            Job(self.with_importance).wait()
+        return self.found_importance["columns"]
+
+    def with_importance(self, job: Job[Any]) -> "Trained":
+        """A job's work: find the `importance` now. It is None if that takes over a minute."""
+        plan, candidate = self.check.plan, self.check.candidates[next(iter(self.model.members))]
+        job.allow(_IMPORTANCE_SECONDS)
+        job.report("Finding which columns matter", 0)
+        job.get_ready()
+        self.found_importance["columns"] = None
+        with suppress(FitFailedError):
+            self.found_importance["columns"] = job.call(
+                column_importance,
+                candidate,
+                plan.sample.lean(),
+                plan.splits,
+                self.importance_metric,
+            )
+        return self
+
+    def with_cutoff(self, **goal: Any) -> "Trained":
+        """Return it with the `Goal` given by these arguments. Nothing is fitted again."""
+        new, key = Goal(**goal), self.model.classifier
+        decision, promise = self.check.outcome(key, new).decision, self.check.promise(key, new)
+        return replace(
+            self, model=self.model.with_decision(decision, promise), goal=new, id=uuid4().hex
+        )
+
+    def _summary(self) -> tuple[list[str], pd.DataFrame | None]:
+        lines = [f"{self.name} is ready. {self.model.promise}", self.outcome.counts_sentence]
+        return [*lines, *self.remarks, *warnings_in(self.check.findings)], None
 
 
 def train(
-    table: pd.DataFrame,
+    table: Any,
     target: str,
     *,
-    classifier: str | None = None,
+    classifier: Any = None,
     tune: float = 0,
     budget: float = BUDGET_SECONDS,
+    positive: Any = None,
+    cutoff: float | None = None,
+    act_on: float | None = None,
+    costs: tuple[float, float] | None = None,
     **options: Any,
 ) -> Trained:
-    """Check the top three (or ``classifier``), and fit the best on all the rows.
+    """Check the short list (or ``classifier``), and fit the blend or the best on all the rows.
 
     Parameters
     ----------
-    tune : seconds to spend on searching its settings. By default none.
+    tune : seconds to spend on searching the winner's params. By default none.
     budget : seconds for the check, and again for the final fit.
+    positive, cutoff, act_on, costs : the class that you are after, and its cut-off. See `Goal`.
     table, target, options : as for `check`.
     """
-    checked = check(table, target, budget=budget, **{"classifiers": classifier, **options})
-    return start_training(checked, checked.scores.classifier[0], tune, budget).wait()
+    goal = Goal(positive, cutoff, act_on, costs)
+    plan = plan_for(table, target, **{"classifiers": classifier, **options})
+    return Job(partial(check_and_train, plan, budget, goal=goal, tune_seconds=tune)).wait()
 
 
-def start_training(checked: Check, key: str, tune_seconds: float, budget: float) -> Job[Trained]:
-    """Start tuning (if given any time) and the final fit in the background."""
+def train_checked(
+    checked: Check, key: str | None = None, goal: Goal | None = None, budget: float = BUDGET_SECONDS
+) -> Trained:
+    """Fit one of a check's classifiers, ``"blend"``, or by default its choice, on all the rows."""
+    return Job(partial(run_training, checked, budget, key=key, goal=goal)).wait()
+
+
+def check_and_train(
+    plan: Plan, budget: float, job: Job[Any], goal: Goal | None = None, tune_seconds: float = 0
+) -> Trained:
+    """A job's work: `run_check`, and then `run_training` in the same worker."""
+    (goal or Goal()).positive_class(plan.dataset.class_counts)  # refuses a wrong name at once
     if not tune_seconds >= 0:
         raise InputError("The time for tuning cannot be negative.")
-    return Job(partial(_run, checked, CLASSIFIERS[key], tune_seconds), tune_seconds + budget)
+    checked = finished(run_check(plan, budget, job))
+    job.report("Checked", 1, checked)
+    return run_training(checked, budget, job, None, goal, tune_seconds)
 
 
-def fit_model(candidate: Candidate, dataset: Dataset) -> Model:
-    """Fit on every row, and note what a later table must look like."""
-    pipeline = fit_pipeline(candidate, dataset)
-    needed = [name for name, parts in dataset.feature_names.items() if parts]
-    schema = Schema.of(dataset.source[needed], dataset.texts, dataset.day_first)
-    pins = model_file.requirements(pipeline)
-    return Model(pipeline, schema, candidate.key, dict(candidate.params), dataset.target, pins)
+def run_training(
+    checked: Check,
+    budget: float,
+    job: Job[Any],
+    key: str | None = None,
+    goal: Goal | None = None,
+    tune_seconds: float = 0,
+) -> Trained:
+    """A job's work: tune if given any time, and fit ``key``, or else the check's choice.
 
-
-def _run(checked: Check, candidate: Candidate, tune_seconds: float, job: Job[Trained]) -> Trained:
-    tuning, importance, notes = None, None, []
+    If a member of that choice cannot be fitted, the choice is made again without it.
+    """
+    tuning, notes, goal = None, [], goal or Goal()
     if tune_seconds:
+        job.allow(tune_seconds)
         try:
-            tuning = tune(
-                job, candidate, checked.sample, checked.splitting, checked.metric, tune_seconds
+            tuning, checked = tune(
+                job, checked, key if key and key != BLEND else checked.winner, tune_seconds
             )
-            candidate = candidate.tuned(tuning.settings)
         except FitFailedError as failure:
             notes.append(_NOT_TUNED.format(failure))
         except InputError:
             notes.append(_NOT_TUNED.format("the rows could not be split again"))
 
-    job.get_ready()
-    job.report(f"Training {candidate.name} on all the rows", max(job.share, 0.02))
-    try:
-        model = job.call(
-            fit_model, candidate, checked.splitting.usable(checked.advice.profile.dataset)
+    job.allow(budget)
+    dataset = checked.plan.splitting.usable(checked.plan.dataset)
+    fitted: dict[str, list[Step]] = {}
+    while True:
+        chosen = (
+            checked.choice if key is None or (key == BLEND and checked.blend_score is None) else key
         )
-    except FitFailedError as failure:
-        raise InputError(
-            f"{candidate.name} was not trained, because {failure}. Allow more time, or choose a "
-            "faster classifier."
-        ) from None
+        blend = (
+            checked.blend if chosen == BLEND else Blend.fit({chosen: checked.predictions[chosen]})
+        )
+        if not (waiting := [member for member in blend.weights if member not in fitted]):
+            break
+        member = min(waiting, key=lambda k: checked.predictions[k].cpu_seconds.sum())
+        job.report(
+            f"Training {checked.name(member)} on all the rows",
+            1 - len(waiting) / len(blend.weights),
+        )
+        try:
+            fitted[member] = _final_fit(job, checked, member, dataset, len(waiting), notes)
+        except FitFailedError as failure:
+            failed = f"{checked.name(member)} was not trained, because {failure}."
+            if job.cancelled or member == key or len(checked.predictions) == 1:
+                raise InputError(
+                    f"{failed} Allow more time, or choose a faster classifier."
+                ) from None
+            notes.append(failed)
+            checked = checked.without(member, f"it could not be trained on all the rows: {failure}")
 
-    job.report("Finding which columns matter", 0.35 + 0.65 * job.share)
+    decision = checked.outcome(chosen, goal).decision
+    pipeline = assemble(dataset.cleaner, fitted, blend, dataset.class_labels, decision)
+    model = Model(
+        pipeline=pipeline,
+        cleaner=dataset.cleaner,
+        classifier=chosen,
+        members=blend.weights,
+        settings={member: dict(checked.candidates[member].params) for member in blend.weights},
+        target=dataset.target,
+        decision=decision,
+        promise=checked.promise(chosen, goal),
+        requirements=releases.requirements(pipeline),
+    )
+    return Trained(model, checked, goal, tuning, notes)
+
+
+def _final_fit(
+    job: Job[Any], checked: Check, key: str, dataset: Dataset, waiting: int, notes: list[str]
+) -> list[Step]:
+    """Fit on all the rows or, if the check's times show that this cannot finish, on a sample."""
+    candidate, y = checked.candidates[key], dataset.y
+    timed_rows = len(checked.plan.splits[-1][0])
+    timed_seconds = max(checked.predictions[key].cpu_seconds[-1], 1e-3)
+    job.get_ready()
+    seconds = job.seconds_in_hand * 2 / (waiting + 2)  # some is kept back, to try again with
+    affordable = timed_rows * max(_MARGIN * seconds / timed_seconds, 1) ** (1 / candidate.growth)
+
+    def fit(most_rows: float, seconds: float | None) -> list[Step]:
+        rows = sample_rows(y, int(min(most_rows, len(y))))
+        data = dataset.text_as, dataset.features.iloc[rows], y[rows]
+        steps = job.call(fit_candidate, candidate, *data, seconds=seconds)
+        if len(rows) < len(y):
+            notes.append(
+                f"{candidate.name} learnt from {len(rows):,} of the {len(y):,} rows, since all "
+                "could not be done in the time allowed."
+            )
+        return steps
+
     try:
-        importance = job.call(
-            column_importance,
-            candidate,
-            checked.sample.lean(),
-            checked.splits,
-            checked.metric,
-            seconds=60,
-        )
-    except FitFailedError as failure:
-        notes.append(f"Finding which columns matter was skipped because {failure}.")
-    return Trained(model, checked, tuning, importance, notes)
+        return fit(affordable, seconds)
+    except FitFailedError:
+        if min(affordable, len(y)) < 1.5 * timed_rows:
+            raise
+        job.get_ready()
+        return fit(timed_rows, None)

@@ -7,9 +7,7 @@ import pandas as pd
 import pytest
 
 import metarec
-from metarec.classifiers.validation import fit
 from metarec.training.script import script
-from metarec.training.training import fit_model
 
 FILLER = ["we", "ordered", "it", "and", "then", "really", "that", "this", "was", "such"]
 TELLING = {"yes": ["gem", "bargain", "miracle"], "no": ["junk", "rubbish", "disaster"]}
@@ -77,14 +75,16 @@ def test_check_script_and_model_all_use_the_text(
     reviews, key, text_as, tmp_path, capsys, monkeypatch, in_process
 ):
     reviews.to_csv(file := tmp_path / "t.csv", index=False)
-    trained = metarec.train(metarec.read_table(file), "happy", classifier=key, text_as=text_as)
-    (tmp_path / "s.py").write_text(script(trained.check, key, file, {}, {"text_as": text_as}))
+    trained = metarec.train(
+        metarec.read_table(file), "happy", classifier=key, text_as=text_as, folds=5
+    )
+    (tmp_path / "s.py").write_text(script(trained.check, file, {}, {"text_as": text_as}))
     monkeypatch.setattr(sys, "argv", ["s.py"])
-    runpy.run_path(str(tmp_path / "s.py"))
+    runpy.run_path(str(tmp_path / "s.py"), run_name="__main__")
     new = reviews.head(3).assign(**{reviews.columns[0]: ["a GEM", "such junk", None]})
 
     assert trained.score > 0.85
-    assert capsys.readouterr().out == f"accuracy: {trained.check.scores['mean'][0]:.4f}\n"
+    assert capsys.readouterr().out == f"accuracy: {trained.score:.4f}\n"
     assert trained.importance.column[0] == reviews.columns[0]
     assert list(trained.model.predict(new).prediction[:2]) == ["yes", "no"]
     needs_us = any(pin.startswith("metarec") for pin in trained.model.requirements)
@@ -95,15 +95,15 @@ def test_the_words_are_learnt_from_the_training_rows_alone(reviews):
     table = reviews.copy()
     table.iloc[-1, 0] = "a word that only the test rows have: zebra"
     dataset = metarec.prepare(table, "happy")
-    pipeline = metarec.CLASSIFIERS["logistic"].pipeline(dataset)
+    encoder = metarec.Encoder().fit(dataset.features[:-1])
 
-    fit(pipeline, dataset.features[:-1], dataset.y[:-1])
+    without = dataset.features[-1:].replace(": zebra", "", regex=True)
 
-    assert "zebra" not in pipeline["encode"]["text 0"].vocabulary_
+    assert (encoder.transform(dataset.features[-1:]) != encoder.transform(without)).nnz == 0
 
 
-def test_a_tfidf_model_loads_without_metarec(reviews, tmp_path):
-    model = fit_model(metarec.CLASSIFIERS["logistic"], metarec.prepare(reviews, "happy"))
+def test_a_tfidf_model_loads_without_metarec(reviews, tmp_path, in_process):
+    model = metarec.train(reviews, "happy", classifier="logistic", folds=2).model
     model.save(tmp_path / "m")
     reviews.to_csv(tmp_path / "t.csv", index=False)
     code = (
@@ -126,8 +126,10 @@ def test_the_estimators_take_a_column_of_text_alone(reviews, make):
 
 
 @pytest.mark.parametrize("cells", [[None, None], [np.nan, np.nan], [12, 13]])
-def test_new_rows_whose_text_has_no_known_word_are_predicted_as_if_empty(reviews, cells):
-    model = fit_model(metarec.CLASSIFIERS["logistic"], metarec.prepare(reviews, "happy"))
+def test_new_rows_whose_text_has_no_known_word_are_predicted_as_if_empty(
+    reviews, cells, in_process
+):
+    model = metarec.train(reviews, "happy", classifier="logistic", folds=2).model
 
     found, empty = (
         model.predict(reviews.head(2).assign(**{reviews.columns[0]: texts}))["probability of no"]

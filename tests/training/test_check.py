@@ -1,17 +1,21 @@
 import time
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.model_selection import StratifiedKFold, cross_val_predict, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import metarec
-from metarec import InputError, Splitting
-from metarec.classifiers.record import Candidate
+from metarec import CLASSIFIERS, InputError
 from metarec.training import checking
-from metarec.training.comparison import corrected_p, score_after_choosing
-from metarec.training.folds import suggestions
 from metarec.training.job import FitFailedError, Job
+from metarec.training.selection import score_after_choosing
 
 FOLDS = StratifiedKFold(10, shuffle=True, random_state=0)
 
@@ -27,41 +31,105 @@ def test_scores_and_mistakes_agree_with_scikit_learn(loans):
         cross_val_score(model, X, y, cv=FOLDS).mean()
     )
     expected = pd.crosstab(y, cross_val_predict(model, X, y, cv=FOLDS))
-    assert checked.confusion("logistic").to_numpy().tolist() == expected.to_numpy().tolist()
+    assert checked.outcome("logistic").confusion.to_numpy().tolist() == expected.to_numpy().tolist()
+    assert checked.out_of_fold["logistic"].to_numpy() == pytest.approx(
+        cross_val_predict(model, X, y, cv=FOLDS, method="predict_proba")
+    )
     assert checked.baseline == pytest.approx(y.value_counts(normalize=True).max())
 
 
-def test_the_top_three_by_default_and_pasted_rows_count_once(loans, in_process):
-    once, twice = (
-        metarec.check(table, "outcome", fast=True) for table in (loans, pd.concat([loans] * 2))
+def test_the_short_list_and_its_blend_are_checked_by_default(loans, in_process):
+    checked = metarec.check(loans, "outcome", folds=2)
+
+    assert set(checked.scores.classifier) == set(checked.advice.to_check)
+    assert {checked.advice.ranking.classifier[0], "bagged_boosting"} <= set(checked.ranked)
+    assert sum(checked.blend.weights.values()) == pytest.approx(1)
+    assert checked.blend_score > checked.baseline
+    assert len(repr(checked)) < 1_500
+
+
+def test_pasted_rows_stay_in_one_fold_unless_overruled(loans, in_process):
+    twice = pd.concat([loans] * 2)
+
+    kept, mixed = (
+        metarec.check(twice, "outcome", classifiers="knn", pasted=pasted)
+        for pasted in (None, False)
     )
 
-    assert set(once.scores.classifier) == set(once.advice.ranking.classifier[:3])
-    assert list(once.scores["mean"]) == list(twice.scores["mean"])
+    assert len(kept.out_of_fold["knn"]) == 240
+    assert kept.score_after_choosing < 0.8 < 0.9 < mixed.score_after_choosing
 
 
-def test_one_that_fails_or_overruns_is_reported_and_the_rest_go_on(loans, monkeypatch):
-    broken = Candidate(
-        "knn", "Broken", "", "sklearn.neighbors:KNeighborsClassifier", {"n_neighbors": 999}
+def test_any_estimator_goes_on_the_same_folds_and_needs_no_advice(loans, in_process, monkeypatch):
+    monkeypatch.setattr(checking, "advise", None)
+    own_columns = make_pipeline(
+        make_column_transformer((StandardScaler(), ["income"])), LogisticRegression()
     )
-    slow = metarec.CLASSIFIERS["mlp"].tuned({"max_iter": 10**8, "n_iter_no_change": 10**8})
-    monkeypatch.setattr(
-        checking, "CLASSIFIERS", {**metarec.CLASSIFIERS, "knn": broken, "mlp": slow}
+    given = ["logistic", LogisticRegression(), own_columns, RidgeClassifier()]
+
+    means = metarec.check(loans, "outcome", classifiers=given).fold_scores().mean()
+
+    X, y = loans.drop(columns="outcome"), loans.outcome
+    assert means["LogisticRegression"] == means["logistic"]
+    assert means["LogisticRegression (2)"] == pytest.approx(
+        cross_val_score(own_columns, X, y, cv=FOLDS).mean()
     )
+    assert means["RidgeClassifier"] > 0.7
 
-    checked = metarec.check(loans, "outcome", classifiers=["knn", "mlp", "svm"], budget=6)
 
-    assert list(checked.scores.classifier) == ["svm"]
+def test_one_that_fails_or_overruns_is_reported_and_the_rest_go_on(loans):
+    broken = CLASSIFIERS["knn"].tuned({"n_neighbors": 999})
+    slow = CLASSIFIERS["mlp"].tuned({"max_iter": 10**8, "n_iter_no_change": 10**8})
+
+    checked = metarec.check(loans, "outcome", classifiers=[broken, slow, "svm"], budget=6, folds=2)
+
+    assert checked.ranked == ["svm"]
     assert "n_neighbors" in checked.failures["knn"]
     assert "time" in checked.failures["mlp"]
 
 
+def test_checking_more_adds_to_an_earlier_check(loans, in_process):
+    earlier = metarec.check(loans, "outcome", classifiers="logistic")
+    plan = checking.plan_for(loans, "outcome", classifiers=["logistic", "knn"])
+
+    later = Job(lambda job: checking.run_check(plan, 60, job, earlier)).wait()
+
+    assert set(later.ranked) == {"logistic", "knn"}
+    assert later.predictions["logistic"] is earlier.predictions["logistic"]
+
+
+def test_a_winner_can_rank_and_the_verdict_sees_the_rare_class(in_process):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"risk": random.normal(size=1_500), "noise": random.normal(size=1_500)})
+    table["y"] = table.risk + random.normal(0, 1.5, 1_500) > 3
+    rivals = [DummyClassifier(), LogisticRegression(class_weight="balanced")]
+
+    checked = metarec.check(table, "y", classifiers=rivals, metric="accuracy")
+
+    assert checked.winner == "LogisticRegression"
+    assert "clearly tells the likelier rows" in checked.verdict
+
+
+def test_a_slow_first_pick_is_dropped_unless_it_earns_its_time(in_process):
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(600, 3)))
+    shapes = {"straight": X.sum(axis=1) > 0, "round": (X**2).sum(axis=1) > 2.4}
+
+    def checked(y):
+        plan = checking.plan_for(X.assign(y=y), "y", classifiers=["logistic", "knn"], folds=2)
+        plan = replace(plan, costly=frozenset(["knn"]))
+        return Job(lambda job: checking.run_check(plan, 60, job)).wait()
+
+    assert checked(shapes["straight"]).ranked == ["logistic"]
+    assert checked(shapes["round"]).winner == "knn"
+
+
 def test_cancelling_ends_a_running_fit():
     def work(job):
+        job.allow(20_000)
         job.report("sleeping", 0.5)
         job.call(time.sleep, 10_000)
 
-    job = Job(work, 20_000)
+    job = Job(work)
     while job.stage != "sleeping" and not job.done:
         time.sleep(0.05)
     job.cancel()
@@ -83,29 +151,15 @@ def patients():
     )
 
 
-def test_a_group_column_is_suggested_and_removes_the_false_score(patients, in_process):
-    plain, grouped = (
-        metarec.check(patients, "ill", classifiers="knn", group=group)
-        for group in (None, "patient")
+def test_a_subjects_rows_stay_together_unless_overruled(patients, in_process):
+    grouped, plain = (
+        metarec.check(patients, "ill", classifiers="knn", group=group) for group in (None, False)
     )
 
-    assert plain.scores["mean"][0] > 0.95
-    assert any(f.kind == "group_column" and f.columns == ("patient",) for f in plain.findings)
-    assert grouped.scores["mean"][0] < 0.7
+    assert grouped.validation == {"group": "patient", "time": None}
+    assert grouped.score_after_choosing < 0.7 < 0.95 < plain.score_after_choosing
     assert "not clearly better" in grouped.verdict
-
-
-def test_by_time_only_the_past_predicts(loans):
-    days = pd.Timestamp("2024") + pd.to_timedelta(
-        np.random.default_rng(0).integers(30, size=120), unit="D"
-    )
-    dataset, by_time = metarec.prepare(loans.assign(day=days), "outcome"), Splitting(time="day")
-
-    folds = by_time.folds(by_time.sample(dataset))
-
-    assert len(folds) == 5
-    assert all(days[train].max() < days[test].min() for train, test in folds)
-    assert [finding.kind for finding in suggestions(dataset)] == ["time_column"]
+    assert "“patient”" in grouped.promise()
 
 
 @pytest.mark.parametrize(
@@ -114,20 +168,14 @@ def test_by_time_only_the_past_predicts(loans):
         ({"classifiers": ["svn"]}, "Did you mean “svm”"),
         ({"group": "twon"}, "Did you mean “town”"),
         ({"time": "town"}, "neither dates nor numbers"),
-        ({"group": "town", "time": "age"}, "not both"),
+        ({"classifiers": LinearRegression()}, "no classifier"),
+        ({"classifiers": []}, "at least one"),
         ({"budget": 0}, "above zero"),
     ],
 )
 def test_refusals(loans, options, cause):
     with pytest.raises(InputError, match=cause):
         metarec.check(loans, "outcome", **options)
-
-
-def test_the_corrected_t_test_by_hand():
-    # Mean 2, variance 2, two folds: t = 2 / sqrt((1/2 + 1/2) * 2), on one degree of freedom.
-    assert corrected_p(pd.Series([1.0, 3.0]), 0.5) == pytest.approx(
-        1 - 2 * np.arctan(2**0.5) / np.pi
-    )
 
 
 def test_choosing_among_equals_promises_nothing():

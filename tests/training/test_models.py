@@ -1,24 +1,27 @@
-import gzip
+import io
 import runpy
 import subprocess
 import sys
 from dataclasses import replace
 
+import joblib
 import numpy as np
 import pandas as pd
+import polars
 import pytest
-from sklearn.model_selection import cross_val_score
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.dummy import DummyClassifier
 
 import metarec
-from metarec import CLASSIFIERS, InputError, RecommendedClassifier
-from metarec.classifiers.candidates import find_candidate
+from metarec import CLASSIFIERS, Goal, InputError
+from metarec.examples import examples
 from metarec.tables.formats.source import read_cells
 from metarec.training import tuning
+from metarec.training.checking import check
 from metarec.training.script import script
-from metarec.training.training import fit_model
+
+pytestmark = pytest.mark.usefixtures("in_process")
 
 
 @pytest.fixture(scope="module")
@@ -34,63 +37,152 @@ def table(make_loans):
     )
 
 
-def fitted(table, key, target="outcome"):
-    candidate = CLASSIFIERS[key].tuned({"n_estimators": 20} if key == "random_forest" else {})
-    return fit_model(candidate, metarec.prepare(table, target))
+def quick(key):
+    many_trees = "n_estimators" in CLASSIFIERS[key].params
+    return CLASSIFIERS[key].tuned({"n_estimators": 10} if many_trees else {})
 
 
-@pytest.mark.parametrize("key", CLASSIFIERS)
-def test_the_script_reproduces_the_checked_score(
-    table, key, tmp_path, capsys, monkeypatch, in_process
+def fitted(table, key, target="outcome", **options):
+    return metarec.train(table, target, classifier=quick(key), folds=2, **options).model
+
+
+def run_script(text, tmp_path, monkeypatch, capsys, *arguments):
+    (tmp_path / "s.py").write_text(text, encoding="utf-8")
+    monkeypatch.setattr(sys, "argv", ["s.py", *map(str, arguments)])
+    runpy.run_path(str(tmp_path / "s.py"), run_name="__main__")
+    return capsys.readouterr().out.partition("\n")[::2]
+
+
+@pytest.mark.parametrize(
+    "keys", [*([key] for key in CLASSIFIERS), ["svm", "knn", "splines"]], ids="+".join
+)
+def test_the_bare_pipeline_the_script_and_the_model_answer_alike(
+    table, keys, tmp_path, capsys, monkeypatch
 ):
-    file, target = tmp_path / 'it\'s """here""".csv', 'the "y" {0}'
-    table[:40].rename(columns={"outcome": target}).to_csv(file, sep=";", decimal=",", index=False)
-    checked = metarec.check(
-        metarec.read_table(file), target, classifiers=key, time="day", leave_out=["age"]
+    file, new, target = tmp_path / 'it\'s """here""".csv', tmp_path / "new.csv", 'the "y" {0}'
+    grades = pd.qcut(table.income + 20 * table.age, [0, 0.6, 0.85, 1], labels=["a", "b", "c"])
+    rows = table.assign(
+        **{target: grades if len(keys[0]) % 2 else table.outcome}, rate=table.age.astype(str) + "%"
     )
-    (tmp_path / "s.py").write_text(
-        script(checked, key, file, {}, {"leave_out": ["age"]}), encoding="utf-8"
+    rows.loc[::5, "town"] = rows.town.str.upper()
+    rows[:90].to_csv(file, index=False)
+    goal, preparing = Goal(cutoff=0.3), {"leave_out": ["outcome"]}
+    trained = metarec.train(
+        metarec.read_table(file),
+        target,
+        classifiers=map(quick, keys),
+        folds=2,
+        cutoff=0.3,
+        **preparing,
     )
-    monkeypatch.setattr(sys, "argv", ["s.py"])
+    bare = joblib.load(io.BytesIO(trained.model.to_bytes()))
 
-    runpy.run_path(str(tmp_path / "s.py"))
+    def assert_alike(found):
+        read = pd.read_csv(new)
+        assert list(bare.predict(read)) == list(found.prediction)
+        assert bare.predict_proba(read) == pytest.approx(found.filter(like="probab"), abs=1e-5)
 
-    assert capsys.readouterr().out == f"accuracy: {checked.scores['mean'][0]:.4f}\n"
+    @settings(max_examples=3)
+    @given(st.lists(st.integers(90, 119), min_size=1, max_size=6))
+    def any_few_rows(places):
+        rows.iloc[places].to_csv(new, index=False)
+        assert_alike(trained.model.predict(new))
+
+    any_few_rows()
+    rows[90:].to_csv(new, index=False)
+    text = script(trained.check, file, {}, preparing, goal=goal)
+    score, predictions = run_script(text, tmp_path, monkeypatch, capsys, file, new)
+    assert score == f"{trained.check.metric}: {trained.score:.4f}"
+    assert_alike(pd.read_csv(io.StringIO(predictions)))
 
 
-@pytest.mark.parametrize("key", ["c45", "svm", "boosted_forest", "xgboost"])
-@pytest.mark.parametrize("target", ["outcome", "town"])
-def test_a_saved_model_gives_the_candidates_labels_and_probabilities(table, key, target, tmp_path):
-    fitted(table, key, target).save(tmp_path / "m")
-    features = metarec.prepare(table, target).features
-    expected = metarec.make_classifier(key).fit(features, table[target]).predict(features)
+@pytest.mark.parametrize("key", ["c45", "svm", "xgboost"])
+def test_a_model_gives_the_labels_of_make_classifier(table, key):
+    X, y = table.drop(columns=["outcome", "key"]), table.outcome
 
-    found = metarec.load_model(tmp_path / "m").predict(table.drop(columns=target))
+    found = fitted(table, key).predict(X)
 
-    assert list(found.prediction) == list(expected)
-    assert list(found.filter(like="probability").sum(axis=1)) == pytest.approx([1] * 120, abs=1e-5)
+    assert list(found.prediction) == list(metarec.make_classifier(key).fit(X, y).predict(X))
 
 
-def test_models_load_and_predict_without_metarec(table, tmp_path):
+def test_a_blend_of_any_candidates_with_a_cut_off_loads_without_metarec(table, tmp_path):
     table.to_csv(tmp_path / "rows.csv", index=False)
-    models = {key: fitted(table, key) for key in ("svm", "boosted_forest", "random_forest")}
-    for key, model in models.items():
-        model.save(tmp_path / key)
+    portable = [quick(key) for key in CLASSIFIERS if key != "c45"]
+    checked = metarec.check(table, "town", classifiers=portable, folds=2, leave_out=["outcome"])
+    checked.blend.weights.update(dict.fromkeys(checked.ranked, 1 / len(portable)))
+    checked.blend.calibrations.update(dict.fromkeys(checked.ranked, checked.blend.calibration))
+    model = metarec.train_checked(checked, "blend", Goal("Genève", cutoff=0.3)).model
+    model.save(tmp_path / "m")
     code = (
         "import sys; sys.modules['metarec'] = None; import joblib, pandas\n"
-        "rows = pandas.read_csv('rows.csv', dtype={'postcode': str})\n"
-        "for key in sys.argv[1:]: print(*joblib.load(key).predict_proba(rows)[:, 0])"
+        "model, rows = joblib.load('m'), pandas.read_csv('rows.csv', dtype={'postcode': str})\n"
+        "pandas.DataFrame(model.predict_proba(rows), model.predict(rows)).to_csv('found.csv')"
     )
 
-    lines = subprocess.check_output(
-        [sys.executable, "-c", code, *models], cwd=tmp_path, text=True
-    ).splitlines()
+    subprocess.check_call([sys.executable, "-c", code], cwd=tmp_path)
 
-    for line, model in zip(lines, models.values(), strict=True):
-        assert list(map(float, line.split())) == pytest.approx(
-            list(model.predict(table).iloc[:, -2]), abs=1e-5
-        )
-        assert not any("metarec" in pin for pin in model.requirements)
+    found, expected = pd.read_csv(tmp_path / "found.csv", index_col=0), model.predict(table)
+    assert len(model.members) == len(portable)
+    assert list(found.index) == list(expected.prediction)
+    assert found.to_numpy() == pytest.approx(expected.filter(like="probability"), abs=1e-5)
+    needed = {pin.partition("==")[0].removesuffix("-cpu") for pin in model.requirements}
+    assert needed - {"pyarrow"} == {
+        "lightgbm",
+        "numpy",
+        "pandas",
+        "scikit-learn",
+        "scipy",
+        "xgboost",
+    }
+
+
+@pytest.mark.parametrize("labels", [[0, 1], [False, True], [2, 10]])
+def test_labels_keep_their_type(loans, labels):
+    y = np.where(loans.income > 3000, labels[1], labels[0])
+
+    model = fitted(loans.assign(outcome=y), "c45", keep=["income"])
+
+    for found in (model.predict(loans).prediction.to_numpy(), model.pipeline.predict(loans)):
+        assert found.dtype == y.dtype
+        assert list(found) == list(y)
+
+
+def test_polars_frames_and_arrays(loans):
+    numbers = loans.drop(columns="town").assign(outcome=(loans.outcome == "repaid") * 1)
+    expected = list(fitted(numbers, "logistic").predict(numbers).prediction)
+    frame, array = polars.from_pandas(numbers), numbers.to_numpy()
+
+    assert list(fitted(frame, "logistic").predict(frame).prediction) == expected
+    assert list(fitted(array, "logistic", 3).predict(array[:, :3]).prediction) == expected
+
+
+def test_the_model_learns_from_every_repeated_row(loans):
+    pasted = pd.concat([loans, *[loans[loans.outcome == "repaid"]] * 2])
+
+    trained = metarec.train(pasted, "outcome", classifier=DummyClassifier(), pasted=True, folds=2)
+
+    learnt = trained.model.predict(loans)["probability of repaid"][0]
+    assert learnt == pytest.approx((pasted.outcome == "repaid").mean(), abs=1e-5)
+
+
+def test_a_fit_that_cannot_finish_in_time_learns_from_a_sample(make_loans):
+    checked = check(make_loans(600), "outcome", classifiers="svm", folds=2)
+    slow = replace(checked.predictions["svm"], cpu_seconds=np.array([100.0, 100.0]))
+
+    trained = metarec.train_checked(checked.with_result(CLASSIFIERS["svm"], slow), budget=60)
+
+    assert "learnt from 300 of the 600 rows" in trained.notes[0]
+    assert len(trained.model.predict(make_loans(5))) == 5
+
+
+def test_a_member_that_cannot_be_trained_leaves_the_best_of_the_rest(loans):
+    checked = check(loans, "outcome", classifiers=["logistic", "knn"], folds=2)
+    broken = CLASSIFIERS["logistic"].tuned({"C": -1})
+
+    trained = metarec.train_checked(checked.with_result(broken, checked.predictions["logistic"]))
+
+    assert trained.model.classifier == "knn"
+    assert trained.score == pytest.approx(checked.fold_scores().knn.mean())
 
 
 def test_new_rows_in_another_spelling(table):
@@ -118,7 +210,7 @@ def test_no_row_is_dropped_and_trouble_is_named(table):
     assert len(model.predict(rough.head(1))) == 1
     with_empty_row = read_cells(table.reindex([0, -1, 1, -2]).to_csv(index=False).encode())
     assert list(model.predict_file(with_empty_row).table.key) == ["K0", "", "K1"]
-    assert "“Oslo”" in " ".join(map(str, model.answers(rough)[2]))
+    assert "“Oslo”" in " ".join(map(str, model.cleaner.clean(rough)[1]))
     with pytest.raises(InputError, match=r"lacks “income”.*“incme”"):
         model.predict(rough.rename(columns={"income": "incme"}))
 
@@ -138,50 +230,36 @@ def test_a_class_of_one_row_still_gets_probabilities(table):
     assert model.predict(table).filter(like="probability").shape == (120, 3)
 
 
-def test_damaged_and_incompatible_files_say_what_to_do(table, tmp_path):
-    model = fitted(table, "logistic")
-    content = model.to_bytes()
-    cases = [
-        (content[:-20], "damaged"),
-        (content[:200] + bytes([content[200] ^ 1]) + content[201:], "damaged"),
-        (b"a,b\n", "not a model"),
-        (
-            replace(model, requirements=["scikit-learn==0.24.2"]).to_bytes(),
-            "pip install scikit-learn==0.24.2",
-        ),
-        (
-            gzip.compress(
-                gzip.decompress(content).replace(b'"format_version": 1', b'"format_version": 9')
-            ),
-            "Upgrade",
-        ),
-    ]
-    for damaged, message in cases:
-        (tmp_path / "m").write_bytes(damaged)
-        with pytest.raises(InputError, match=message):
-            metarec.load_model(tmp_path / "m")
-    with pytest.raises(InputError, match="already exists"):
-        model.save(tmp_path / "m")
-
-
-def test_tuning_helps_where_it_can_and_never_sees_the_rows_that_it_reports_on(
-    make_loans, in_process, monkeypatch
+def test_tuning_helps_where_it_can_and_its_search_never_sees_the_held_out_rows(
+    make_loans, monkeypatch
 ):
-    seen, cross_validate = [], tuning.cross_validate
+    seen, tested = [], tuning.tested
 
-    def spy(candidate, dataset, splits):
-        seen.append(set(dataset.labels.index))
-        return cross_validate(candidate, dataset, splits)
+    def spy(job, candidate, dataset, *more):
+        seen.append(len(dataset.y))
+        return tested(job, candidate, dataset, *more)
 
-    monkeypatch.setattr(tuning, "cross_validate", spy)
-    monkeypatch.setattr(tuning, "_MOST_SETTINGS", 8)
+    monkeypatch.setattr(tuning, "tested", spy)
+    monkeypatch.setattr(tuning, "_MOST_TRIED", 8)
 
     trained = metarec.train(make_loans(900), "outcome", classifier="knn", tune=600)
 
-    assert trained.model.pipeline[-1].n_neighbors == trained.tuning.settings["n_neighbors"] > 3
-    assert trained.score == trained.tuning.score
-    assert all(len(rows) == 900 - trained.tuning.held_back_rows for rows in seen[1:-1])
+    assert (
+        trained.model.settings["knn"]["n_neighbors"] == trained.tuning.settings["n_neighbors"] > 3
+    )
+    assert trained.tuning.score > trained.tuning.default_score
+    assert seen[1:9] == [900 - trained.tuning.held_back_rows] * 8
     assert trained.importance.column[0] == "income"
+
+
+def test_tuning_claims_no_gain_that_did_not_hold(root, monkeypatch):
+    monkeypatch.setattr(tuning, "_MOST_TRIED", 12)
+    (travel,) = (example for example in examples() if example.file == "travel.csv")
+
+    found = metarec.train(travel.path, travel.target, classifier="knn", tune=600).tuning
+
+    assert found.score >= found.default_score
+    assert ("one was clearly better" in found.summary) == (found.score > found.default_score)
 
 
 def test_the_defaults_stay_when_nothing_is_better(loans, in_process):
@@ -192,29 +270,10 @@ def test_the_defaults_stay_when_nothing_is_better(loans, in_process):
 
 @pytest.mark.parametrize("key", CLASSIFIERS)
 def test_every_search_space_names_real_settings(key):
-    candidate = find_candidate(key)
+    candidate = CLASSIFIERS[key]
     changed = candidate.tuned({name: values[0] for name, values in candidate.search_space.items()})
 
     assert candidate.search_space
     assert {name.split("__")[-1] for name in changed.classifier().get_params()} >= set(
         candidate.search_space
     )
-
-
-@parametrize_with_checks([RecommendedClassifier()])
-def test_recommended_classifier_is_a_scikit_learn_estimator(estimator, check):
-    check(estimator)
-
-
-def test_recommended_classifier_in_a_pipeline_and_on_a_raw_table(table):
-    y, numbers = table.outcome, table[["income", "age"]]
-
-    assert (
-        cross_val_score(
-            make_pipeline(StandardScaler(), RecommendedClassifier()), numbers, y, cv=2
-        ).mean()
-        > 0.6
-    )
-    model = RecommendedClassifier().fit(table.assign(outcome=y.str.upper()), y)
-    assert "outcome" not in model.model_.schema.kinds
-    assert model.classifier_ == model.ranking_.classifier[0]

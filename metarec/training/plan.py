@@ -1,0 +1,160 @@
+"""Settle what a check will do: which classifiers, on which rows and folds, by which metric."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from sklearn.base import BaseEstimator, is_regressor
+
+from metarec.advice.recommendation import Recommendation
+from metarec.advice.shortlist import usual_seconds
+from metarec.audit.auditing import Choice, audit
+from metarec.audit.results import Audit
+from metarec.audit.splitting import Splitting
+from metarec.classifiers.candidates import CLASSIFIERS, find_candidate
+from metarec.classifiers.default_metric import choose_metric
+from metarec.classifiers.metrics import Metric
+from metarec.classifiers.record import Candidate
+from metarec.classifiers.validation import Split
+from metarec.errors import InputError
+from metarec.tables.dataset import Dataset
+from metarec.tables.findings import Finding
+from metarec.tables.names import unique_names
+from metarec.training.blend import BLEND
+from metarec.wording import quote
+
+_FOLDS_UP_TO = {1_000: 10, 5_000: 5}
+_FEWEST_FOLDS, _FEWEST_BY_TIME = 3, 5
+_RACED_FROM_ROWS = 6_000
+
+
+@dataclass(frozen=True, repr=False)
+class Plan:
+    """What a check will do.
+
+    Attributes
+    ----------
+    dataset : the whole table.
+    sample, folds, splits : the rows that are tested on, the folds asked for, and those made.
+    advise : returns the advice, which is computed when it is first asked for.
+    advised : whether the advice chose the candidates.
+    costly : those of them that must first earn their time on a small sample.
+    blend : whether the model may be a blend.
+    """
+
+    dataset: Dataset
+    metric: Metric
+    why_metric: str
+    audit: Audit
+    sample: Dataset
+    folds: int
+    splits: list[Split]
+    candidates: dict[str, Candidate]
+    advise: Callable[[], Recommendation]
+    advised: bool
+    costly: frozenset[str]
+    blend: bool
+
+    @property
+    def splitting(self) -> Splitting:
+        """How the rows are split."""
+        return self.audit.splitting
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """What is worth knowing about the table, and about how it is tested."""
+        found = (*self.audit.unanswered(self.dataset.findings), *self.audit.findings)
+        if len(self.sample.y) == len(self.dataset.y):
+            return found
+        message = f"The check uses {len(self.sample.y):,} of the {len(self.dataset.y):,} rows."
+        why = (
+            "A large table is sampled, and rows without a time cannot be put in order. The model "
+            "is trained on all."
+        )
+        return (*found, Finding("checked_rows", "info", (), message, why))
+
+
+def plan_check(
+    dataset: Dataset,
+    metric: str,
+    advise: Callable[[], Recommendation],
+    classifiers: Any = None,
+    *,
+    group: Choice = None,
+    time: Choice = None,
+    pasted: bool | None = None,
+    keep: Collection[str] = (),
+    blend: bool = True,
+    folds: int | None = None,
+) -> Plan:
+    """Audit the table and split it. `metarec.check` explains the options."""
+    if len(dataset.class_counts) < 2:  # it was prepared without a target
+        raise InputError("Name the column to predict.")
+    if folds is not None and folds < 2:
+        raise InputError("There must be at least two folds.")
+    advise, chosen = cache(advise), choose_metric(metric, dataset.class_counts)
+    named = None if classifiers is None else _candidates(classifiers)
+    audited = audit(dataset, group=group, time=time, pasted=pasted, keep=keep)
+    sample = audited.splitting.sample(dataset)
+    folds = folds or _enough_folds(sample, audited.splitting)
+    splits = audited.splitting.folds(sample, folds)
+
+    costly = frozenset[str]()
+    if named is None and len(dataset.y) >= _RACED_FROM_ROWS:
+        slow = advise().ranking.set_index("classifier").seconds > usual_seconds(dataset)
+        costly = frozenset(
+            k for k in slow.index[slow] if len(dataset.y) > CLASSIFIERS[k].shortlisted_up_to
+        )
+    candidates = named or _candidates(advise().to_check)
+    costly &= set(candidates)
+    return Plan(
+        dataset,
+        *chosen,
+        audited,
+        sample,
+        folds,
+        splits,
+        candidates,
+        advise,
+        not named,
+        costly,
+        blend,
+    )
+
+
+def _enough_folds(sample: Dataset, splitting: Splitting) -> int:
+    """More folds waste fewer rows, which matters less the more rows there are."""
+    fewest = _FEWEST_FOLDS if splitting.time is None else _FEWEST_BY_TIME
+    return next((n for rows, n in _FOLDS_UP_TO.items() if len(sample.y) <= rows), fewest)
+
+
+def _candidates(classifiers: Any) -> dict[str, Candidate]:
+    if isinstance(classifiers, dict):
+        classifiers = [Candidate.of(one, str(name)) for name, one in classifiers.items()]
+    alone = isinstance(classifiers, str) or hasattr(classifiers, "fit")
+    found: list[Candidate] = []
+    for one in classifiers if isinstance(classifiers, Iterable) and not alone else [classifiers]:
+        if isinstance(one, str):
+            wanted = CLASSIFIERS.values() if one == "all" else [find_candidate(one)]
+            found += [new for new in wanted if not any(new is old for old in found)]
+        elif isinstance(one, Candidate):
+            found.append(one)
+        elif hasattr(one, "fit") and not isinstance(one, type) and not _is_regressor(one):
+            found.append(Candidate.of(one))
+        else:
+            raise InputError(
+                f"{quote(one)} is no classifier. Give a key, such as “logistic”, or a scikit-learn "
+                "classifier, such as LogisticRegression()."
+            )
+    if not found:
+        raise InputError("Choose at least one classifier to check.")
+    keys = unique_names([BLEND, *(candidate.key for candidate in found)])[0][1:]
+    return {
+        key: c if key == c.key else replace(c, key=key, name=c.name + key.removeprefix(c.key))
+        for key, c in zip(keys, found, strict=True)
+    }
+
+
+def _is_regressor(estimator: Any) -> bool:
+    return isinstance(estimator, BaseEstimator) and is_regressor(estimator)
