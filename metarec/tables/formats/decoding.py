@@ -57,9 +57,13 @@ def decode(content: bytes, encoding: str | None) -> Decoded:
     if not encoding:
         sample = b"\n".join([*cells, b""]).replace(b" ", b"")  # a lone à would pass for Russian
         encoding = chardet.detect(sample, include_encodings=_DETECTED)["encoding"]
+    recode = given or encoding != "ascii" or not content.isascii()
     try:
-        text = content.decode(encoding or "utf-8").removeprefix("\ufeff")
-        utf8 = content if len(text) == len(content) and encoding == "ascii" else text.encode()
+        utf8 = (
+            content.decode(encoding or "utf-8").removeprefix("\ufeff").encode()
+            if recode
+            else content
+        )
     except LookupError:
         raise InputError(f"There is no encoding {quote(encoding)}. Try utf-8 or cp1252.") from None
     except UnicodeError:
@@ -67,7 +71,6 @@ def decode(content: bytes, encoding: str | None) -> Decoded:
             f"The file is not whole {encoding or 'readable'} text: it is cut short, in another "
             "encoding, or not a table. Choose its encoding, or save it again as CSV in UTF-8."
         ) from None
-    del text
     if b"\0" in utf8:
         raise InputError("The file holds binary data, not a table of text. Save it again as CSV.")
     if b"\r" in utf8:
@@ -82,6 +85,8 @@ def _cells_with_words(content: bytes) -> list[bytes]:
     """Return the distinct cells that say something about the language, which numbers drown."""
     if b"\0" in content[:_PIECE]:  # two bytes to a letter, so there is no cutting it at a comma
         return [content[: _PIECE - 2] + b"\n"]
+    if content.isascii():
+        return [b"0"]
     later = (
         at for at in range(_PIECE, len(content), _PIECE) if not content[at : at + _PIECE].isascii()
     )
@@ -92,7 +97,7 @@ def _cells_with_words(content: bytes) -> list[bytes]:
         cells |= dict.fromkeys(re.split(rb'[,;"\t\r\n]', lines, maxsplit=4 * _PIECE)[: 4 * _PIECE])
     plain = islice((c for c in cells if c.isascii() and re.search(rb"[A-Za-z]{2}|^\w$", c)), 40)
     kept = {*plain, *islice((c for c in cells if not c.isascii()), 300)}
-    return [cell for cell in cells if cell in kept] or [b"0"]
+    return [cell for cell in cells if cell in kept]
 
 
 def _most_doubtful(cells: list[bytes]) -> tuple[bytes, ...]:

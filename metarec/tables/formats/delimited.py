@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -105,7 +106,6 @@ class _Parser:
         """Yield the rest, with each regular stretch of rows as one block."""
         while end := self._end_of_block(start := self._stream.tell(), width):
             if (block := self._block(start, end, width)) is not None:
-                self._stream.seek(end)
                 self._widths[width] += len(block)
                 self._last = []
                 yield block
@@ -117,30 +117,25 @@ class _Parser:
         yield from self.rows()
 
     def _end_of_block(self, start: int, width: int) -> int:
-        """Return where a whole line ends, outside quotes if that is near. It is 0 if none does."""
+        """Return where a whole line ends, some way on. It is 0 if none does."""
         size = max(_BLOCK_BYTES, _BLOCK_BYTES_A_COLUMN * width)
-        end = self._utf8.rfind(b"\n", start, start + size) + 1
-        if self._utf8.find(b'"', start, end) >= 0:
-            quotes = self._utf8.count(b'"', start, end)
-            for _ in range(100):
-                if quotes % 2 == 0 or not (further := self._utf8.find(b"\n", end) + 1):
-                    break
-                quotes, end = quotes + self._utf8.count(b'"', end, further), further
-        return end
+        return self._utf8.rfind(b"\n", start, start + size) + 1
 
     def _block(self, start: int, end: int, width: int) -> pa.Table | None:
-        """Read rows of one width. Anything that Python's reader might see otherwise gives None."""
-        text = self._utf8[start:end]
-        quoted, names = b'"' in text, [str(j) for j in range(width)]
-        if (quoted and text.count(b'"') % 2) or not self._separator.isascii():
-            return None
-        if text.startswith(b"\n") or b"\n\n" in text:  # Arrow gives a blank line empty cells
-            return None
+        """Read rows of one width, and move past them, unless Python's reader might differ."""
+        utf8, names = self._utf8, [str(j) for j in range(width)]
+        if quoted := utf8.find(b'"', start, end) >= 0:
+            quotes = np.count_nonzero(np.frombuffer(utf8, np.uint8, end - start, start) == ord('"'))
+            for _ in range(100):  # finish a cell that has several lines
+                if quotes % 2 and (further := utf8.find(b"\n", end) + 1):
+                    quotes, end = quotes + utf8.count(b'"', end, further), further
+            if quotes % 2:
+                return None
         try:
             block = pyarrow.csv.read_csv(
-                pa.BufferReader(text),
+                pa.BufferReader(memoryview(utf8)[start:end]),
                 pyarrow.csv.ReadOptions(
-                    use_threads=False, block_size=len(text) + 1, column_names=names
+                    use_threads=False, block_size=end - start + 1, column_names=names
                 ),
                 pyarrow.csv.ParseOptions(
                     delimiter=self._separator, newlines_in_values=quoted, ignore_empty_lines=False
@@ -149,15 +144,18 @@ class _Parser:
                     check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())
                 ),
             )
-        except pa.ArrowInvalid:
+        except ValueError:  # a row of another width, or a separator that Arrow does not take
             return None
-        if self._separator == " ":
-            return None if b"  " in text else block
-        if b" " not in text or not any(
-            pc.any(pc.starts_with(c, " ")).as_py() for c in block.columns
-        ):
-            return block
-        return None if quoted else pa.table([pc.utf8_ltrim(c, " ") for c in block.columns], names)
+        if not pc.min(pc.binary_length(block[0])).as_py() and b"\n\n" in utf8[start - 1 : end]:
+            return None  # Arrow gives a blank line empty cells
+        if self._separator == " " and b"  " in utf8[start:end]:
+            return None
+        if utf8.find(b" ", start, end) >= 0 and any(map(_starts_with_space, block.columns)):
+            if quoted:
+                return None
+            block = pa.table([pc.utf8_ltrim(column, " ") for column in block.columns], names)
+        self._stream.seek(end)
+        return block
 
     def check_last_row(self) -> None:
         """Refuse a regular file whose last row, which has no line end, stops early."""
@@ -168,3 +166,8 @@ class _Parser:
                 f"The file seems cut short: its last row stops after {len(self._last):,} of "
                 f"{usual:,} cells. Save or download it again, or delete that row."
             )
+
+
+def _starts_with_space(column: pa.ChunkedArray) -> bool:
+    has_any = any(b" " in chunk.buffers()[2].to_pybytes() for chunk in column.chunks)
+    return has_any and pc.any(pc.starts_with(column, " ")).as_py()

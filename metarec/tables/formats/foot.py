@@ -6,8 +6,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from metarec.tables.formats.marks import Marks, examined
-from metarec.tables.numbers import NumberTexts
+from metarec.tables.formats.marks import Marks, examined, numbers_in
 
 MOST_ROWS = 60
 _ROWS_TO_GO_BY = 100
@@ -86,15 +85,15 @@ class _Body:
         if (row.figures | row.words)[others].sum() <= others.sum() / 2:
             return True
         cases = cells_above[~cells_above.iloc[:, first].str.strip().str.fullmatch(_SUMMARY.pattern)]
-        numbers = np.flatnonzero(~np.isnan(row.values))[: 20 if len(cases) > 1 else 0]
-        summed = [_sums_up(row.values[j], cases.iloc[:, j]) for j in numbers]
+        values = numbers_in(row.texts)
+        numbers = np.flatnonzero(~np.isnan(values))[: 20 if len(cases) > 1 else 0]
+        summed = [_sums_up(values[j], cases.iloc[:, j]) for j in numbers]
         return sum(summed) > len(summed) / 2
 
 
 def _sums_up(value: float, column: pd.Series) -> bool:
     """Tell whether a value is a statistic of the cases above it, as far as it has digits."""
-    texts = NumberTexts.of(column.str.strip())
-    numbers = texts.values(texts.proven_decimal() or ".")
+    numbers = pd.Series(numbers_in(column))
     digits = len(f"{value:.6f}".rstrip("0").partition(".")[2])
     found = numbers.agg(["sum", "mean", "median", "std", "min", "max", "count"])
     return bool((np.abs(found - value) <= 0.51 * 10.0**-digits).any())

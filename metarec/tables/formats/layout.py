@@ -9,7 +9,7 @@ from statistics import median_high
 
 import numpy as np
 
-from metarec.tables.formats.marks import Marks, examined
+from metarec.tables.formats.marks import Marks, examined, numbers_in
 
 Row = Sequence[str]
 Spans = Collection[tuple[int, int]]  # the first and last column of each merged cell in a row
@@ -48,7 +48,7 @@ class Top:
         self._fills = [filled(row) for row in rows]
         self._usual = median_high(self._fills[len(rows) // 2 :])
         texts = np.array(list(filter(any, zip_longest(*rows, fillvalue=""))), dtype=object).T
-        self._marks = marks = Marks.of(texts[:, examined(texts.shape[1])])
+        marks = Marks.of(texts[:, examined(texts.shape[1])])
         self._texts, self._figures, self._words = marks.texts, marks.figures, marks.words
         self._lower = marks[min((len(rows) + 3) // 2, len(rows) - 1) :]
         self._numeric = self._lower.numeric
@@ -131,7 +131,7 @@ class Top:
             [len(set(column)) <= len(column) / 2 for column in self._texts[i + 1 :].T]
         )
         categories = self._words[i] & repetitive
-        figures = self._marks.values[i, self._figures[i]]
+        figures = numbers_in(self._texts[i])[self._figures[i]]
         steps = np.diff(figures)
         if categories.any():
             # Numbers can be names too: 2019, 2020, ..., or a run of wavelengths, or dates.
