@@ -81,7 +81,7 @@ def cost(method, X):
 
 
 def corpus_tables(folder):
-    about = MetaBase.shipped().datasets
+    about = MetaBase.shipped().tables
     wine = (about.dataset + about.family).str.contains("wine", case=False)
     about = about[about.rows.between(100, 2500) & about.features.between(3, 60)]
     about = about[(about.classes <= 10) & ~wine[about.index]].drop_duplicates("family")

@@ -1,7 +1,8 @@
 """Do a table's rows fall into groups, and do those match its labels?"""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
 from metarec.tables.limits import MIN_ROWS
 from metarec.tables.preparing import prepare
+from metarec.tables.table import as_reading
 from metarec.wording import count, quote
 
 _PICTURED = 2_000
@@ -91,7 +93,7 @@ class Groups:
 
 
 def find_groups(
-    table: pd.DataFrame,
+    table: Any,
     target: str | None = None,
     *,
     method: str = DEFAULT_METHOD,
@@ -99,6 +101,8 @@ def find_groups(
     kinds: Mapping[str, str] | None = None,
     leave_out: Collection[str] = (),
     keep: Collection[str] = (),
+    decimal: str | None = None,
+    day_first: bool | None = None,
 ) -> Groups:
     """Give every row a group, labelled or not, and compare the groups with the classes.
 
@@ -108,25 +112,29 @@ def find_groups(
     method : ``"kmeans"``, with the clearest number of groups from 2 to 10, or ``"icnbcf"``.
     threshold : ICNBCF's threshold. By default it is computed.
     table, kinds, leave_out, keep : as for `profile`.
+    decimal, day_first : as for `read_table`, if the table is a file.
     """
-    labels, findings = None, tuple[Finding, ...]()
-    if target is not None:
-        task = prepare(table, target, kinds=kinds, leave_out=leave_out, keep=keep)
-        leave_out = [task.target, *(n for n, kind in task.columns.items() if kind == "set_aside")]
-        labels, findings = task.labels, task.findings
-    rows = prepare(table, None, kinds=kinds, leave_out=leave_out, keep=keep)
+    reading = as_reading(table)
+    dataset = prepare(reading, target, kinds=kinds, leave_out=leave_out, keep=keep, decimal=decimal, day_first=day_first)
+    return groups_of(dataset, reading, method=method, threshold=threshold)
+
+
+def groups_of(
+    dataset: Dataset, table: Any, *, method: str = DEFAULT_METHOD, threshold: float | None = None
+) -> Groups:
+    """Group a table that has been prepared. Its rows without a label come from ``table``."""
+    rows, labels = dataset, dataset.labels if dataset.target else None
+    if len(as_reading(table).cells) > len(dataset.labels):
+        features = dataset.cleaner.clean(table)[0]
+        rows = replace(
+            dataset,
+            features=features,
+            labels=dataset.labels.reindex(features.index),
+            duplicates=np.zeros(len(features), dtype=bool),
+            source=features[[]],
+        )
     if len(rows.features) < MIN_ROWS:
         raise InputError(f"Finding groups needs at least {MIN_ROWS} rows.")
-    return _groups(rows, labels, method, threshold, findings or rows.findings)
-
-
-def _groups(
-    rows: Dataset,
-    labels: pd.Series | None,
-    method: str,
-    threshold: float | None,
-    findings: tuple[Finding, ...],
-) -> Groups:
     points, order = as_points(rows)
     numbers = group_numbers(points, order, method, threshold)
     examined, shown = order[:_EXAMINED], order[:_PICTURED]
@@ -159,5 +167,5 @@ def _groups(
         outliers=np.sort(examined[alone | (gaps > fence(gaps))]),
         near_duplicates=np.sort(examined[near_duplicates(points[examined])]),
         picture=picture.sort_index(),
-        findings=findings,
+        findings=dataset.findings,
     )

@@ -1,10 +1,13 @@
 """Say in plain words what sets a group's rows apart from the others."""
 
+import calendar
+
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from metarec.tables.dataset import Dataset
+from metarec.tables.dates import DAY_COUNT
 from metarec.text.tfidf import tfidf
 from metarec.wording import figure, quote, quote_all
 
@@ -21,17 +24,32 @@ def marks(dataset: Dataset, members: np.ndarray) -> list[str]:
     numbers = features.select_dtypes("number")
     inside, outside = numbers[members].mean(), numbers[~members].mean()
     gaps = ((inside - outside) / numbers.std()).dropna()
-    found = [
-        (
-            abs(gaps[name]),
-            f"{'higher' if gaps[name] > 0 else 'lower'} {quote(name)} "
-            f"({figure(inside[name])} against {figure(outside[name])} on average)",
-        )
-        for name in gaps.abs().nlargest(_MOST_MARKS).index
-    ]
+    sources = {part: name for name, parts in dataset.feature_names.items() for part in parts}
+    found = []
+    for part in gaps.abs().nlargest(_MOST_MARKS).index:
+        name = sources[part]
+        found.append((abs(gaps[part]), _number(name, dataset.columns[name], part, inside[part], outside[part])))
     for name, column in features.select_dtypes(exclude="number").items():
         found.append((_words if name in dataset.texts else _category)(column, members))
     return [text for gap, text in sorted(found, reverse=True)[:_MOST_MARKS] if gap >= _CLEAR]
+
+
+def _number(name: str, kind: str, feature: str, inside: float, outside: float) -> str:
+    """Compare the means of a feature that comes from the column ``name``."""
+    part = feature.removeprefix(f"{name} (").removesuffix(")")
+    if kind == "list":
+        return f"{quote(name)} has {quote(part)} ({inside:.0%} of rows against {outside:.0%})"
+    subject, shown = quote(name), [figure(inside), figure(outside)]
+    how = "higher" if inside > outside else "lower"
+    if kind == "date":
+        how = "later" if inside > outside else "earlier"
+        if part == DAY_COUNT:
+            shown = [str(np.datetime64(round(days), "D")) for days in (inside, outside)]
+        else:
+            subject = f"{part} of {subject}"
+        if part == "weekday":
+            shown = [calendar.day_name[round(day)] for day in (inside, outside)]
+    return f"{how} {subject} ({shown[0]} against {shown[1]} on average)"
 
 
 def _category(column: pd.Series, members: np.ndarray) -> tuple[float, str]:

@@ -36,7 +36,8 @@ def missing_codes(values: pd.Series) -> tuple[list[float], list[Finding]]:
         return [], []
     distinct, sizes = np.unique(known, return_counts=True)
     is_code = np.isin(distinct, _CODES)
-    if (~is_code).sum() < 2:
+    are_prices = (distinct[~is_code] // 1 % 10 == 9).sum() > (~is_code).sum() / 2  # 19, 29, 99
+    if (~is_code).sum() < 2 or are_prices:
         return [], []
     low, high = distinct[~is_code][[0, -1]]
     reach = 2 * (high - low)

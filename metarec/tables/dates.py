@@ -58,8 +58,9 @@ _FROM_DAY_NUMBERS = pipe(  # as a spreadsheet counts them, from 1927 to 2119
     partial(pd.to_datetime, unit="s", origin="1899-12-30"),
     _IN_MICROSECONDS,
 )
+DAY_COUNT = "days since 1970"
 _PARTS = {
-    "days since 1970": pipe(
+    DAY_COUNT: pipe(
         methodcaller("sub", pd.Timestamp("1970-01-01")), methodcaller("div", pd.Timedelta(days=1))
     ),
     "month": attrgetter("dt.month"),

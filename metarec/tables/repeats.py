@@ -21,7 +21,8 @@ def row_keys(table: pd.DataFrame) -> np.ndarray:
 
 def duplicate_mask(features: pd.DataFrame, classes: np.ndarray) -> np.ndarray:
     """Mark the rows that repeat an earlier one too often to be chance."""
-    keys = pd.Series(row_keys(features) + classes.astype(np.uint64))
+    rows = row_keys(features)
+    keys = pd.Series(rows + classes.astype(np.uint64))
     if keys.duplicated().mean() < _NEGLIGIBLE:
         return np.zeros(len(keys), dtype=bool)
     times = keys.map(keys.value_counts()).to_numpy()
@@ -32,7 +33,20 @@ def duplicate_mask(features: pd.DataFrame, classes: np.ndarray) -> np.ndarray:
         duplicates = np.asarray(earlier >= times // copies)
         duplicates[~duplicates] = duplicate_mask(features[~duplicates], classes[~duplicates])
         return duplicates
+    if _twins_differ_in_class(rows, classes):
+        return np.zeros(len(keys), dtype=bool)
     return np.asarray((earlier > 0) & _repeats_are_unnatural(features, classes, earlier > 0, times))
+
+
+def _twins_differ_in_class(rows: np.ndarray, classes: np.ndarray) -> bool:
+    """Tell whether equal rows have different classes at least half as often as any rows do.
+
+    A copy has its original's class. The same flight on another day may be late or not.
+    """
+    twins = pd.Series(classes).groupby(rows).agg(["size", "nunique"]).query("size > 1")
+    shares = np.bincount(classes) / len(classes)
+    by_chance = 1 - sum(share ** twins["size"] for share in shares)
+    return bool((twins["nunique"] > 1).sum() > by_chance.sum() / 2)
 
 
 def _repeats_are_unnatural(
