@@ -115,7 +115,15 @@ def find_groups(
     decimal, day_first : as for `read_table`, if the table is a file.
     """
     reading = as_reading(table)
-    dataset = prepare(reading, target, kinds=kinds, leave_out=leave_out, keep=keep, decimal=decimal, day_first=day_first)
+    dataset = prepare(
+        reading,
+        target,
+        kinds=kinds,
+        leave_out=leave_out,
+        keep=keep,
+        decimal=decimal,
+        day_first=day_first,
+    )
     return groups_of(dataset, reading, method=method, threshold=threshold)
 
 

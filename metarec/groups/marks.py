@@ -28,7 +28,12 @@ def marks(dataset: Dataset, members: np.ndarray) -> list[str]:
     found = []
     for part in gaps.abs().nlargest(_MOST_MARKS).index:
         name = sources[part]
-        found.append((abs(gaps[part]), _number(name, dataset.columns[name], part, inside[part], outside[part])))
+        found.append(
+            (
+                abs(gaps[part]),
+                _number(name, dataset.columns[name], part, inside[part], outside[part]),
+            )
+        )
     for name, column in features.select_dtypes(exclude="number").items():
         found.append((_words if name in dataset.texts else _category)(column, members))
     return [text for gap, text in sorted(found, reverse=True)[:_MOST_MARKS] if gap >= _CLEAR]

@@ -1,5 +1,6 @@
 """The formats of columns of words: categories, and free text."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,7 +15,18 @@ from metarec.tables.cells import cell_text, may_be_gaps
 from metarec.tables.column_format import ColumnFormat
 from metarec.tables.findings import Finding
 from metarec.tables.numbers import NumberTexts
-from metarec.tables.steps import AS_TEXT, AS_TYPED, IS_TYPED, formula, on_text, pipe, refuse, sub
+from metarec.tables.steps import (
+    AS_TEXT,
+    AS_TYPED,
+    IS_TYPED,
+    TRIMMED,
+    UNCHANGED,
+    formula,
+    on_text,
+    pipe,
+    refuse,
+    sub,
+)
 from metarec.tables.variants import FALSE_WORDS, TRUE_WORDS
 from metarec.wording import quote, quote_all
 
@@ -88,29 +100,34 @@ class Category(ColumnFormat):
         return self._lost[0] if self.complete and len(self._lost) == 1 else None
 
     def _respelled(self) -> Step:
+        meant = pipe(
+            methodcaller("mask", methodcaller("isin", self.known)),
+            _FORM,
+            methodcaller("map", self._by_form()),
+            methodcaller("astype", "str"),
+        )
+        known = methodcaller("isin", self.known)
         return pipe(
-            methodcaller("replace", "", self._blank or ""),
+            methodcaller("replace", "", self._blank) if self._blank else UNCHANGED,
             formula(
-                "cell.where(known, meant.fillna(cell).mask(gap))",
-                known=methodcaller("isin", self.known),
-                gap=may_be_gaps,
-                meant=pipe(
-                    _FORM, methodcaller("map", self._by_form()), methodcaller("astype", "str")
-                ),
+                "meant.fillna(cell).mask(gap & ~known)", meant=meant, gap=may_be_gaps, known=known
             ),
         )
 
     def exported(self, name: str) -> Step:
         """Respell the cells, and refuse those in which pandas has lost what tells them apart."""
-        shared = [form for form, times in Counter(self._forms).items() if times > 1]
-        spoilt = formula(
-            "typed & (shared | (size >= 2**53))",
-            typed=IS_TYPED,
-            shared=pipe(AS_TEXT, _FORM, methodcaller("isin", shared)),
-            size=pipe(AS_TYPED, abs, methodcaller("where", _HAS_POINT)),
-        )
-        why = f"pandas has read the codes in {quote(name)} as numbers. Read them with dtype=str."
-        steps = [refuse(spoilt, why)]
+        numbers = Counter(form for form in self._forms if re.fullmatch("-?[0-9.]+", form))
+        shared = [form for form, times in numbers.items() if times > 1]
+        steps = []
+        if shared or any(len(form) > 15 for form in numbers):
+            spoilt = formula(
+                "typed & (shared | (size >= 2**53))",
+                typed=IS_TYPED,
+                shared=pipe(AS_TEXT, _FORM, methodcaller("isin", shared)),
+                size=pipe(AS_TYPED, abs, methodcaller("where", _HAS_POINT)),
+            )
+            why = f"pandas has read the codes in {quote(name)} as numbers. Use dtype=str."
+            steps.append(refuse(spoilt, why))
         if self._lost and not self._blank:
             lost = methodcaller("isin", self._lost)
             why = (
@@ -118,7 +135,7 @@ class Category(ColumnFormat):
                 "Read the file with keep_default_na=False."
             )
             steps.append(refuse(formula("cell.isna() & (lost.sum() == 0)", lost=lost), why))
-        return pipe(*steps, AS_TEXT, self._respelled())
+        return pipe(*steps, AS_TEXT if numbers else TRIMMED, self._respelled())
 
     def made_up(self, random: np.random.Generator, rows: int) -> np.ndarray:
         """Draw from the commonest categories."""

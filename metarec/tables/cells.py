@@ -66,12 +66,7 @@ def spellings(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
 def as_text(column: pd.Series) -> pd.Series:
     """Return the column as trimmed text, with blank cells missing."""
     codes, texts = spellings(column)
-    return spread(texts.mask(texts == ""), codes, column)
-
-
-def spread(values: pd.Series, codes: np.ndarray, column: pd.Series) -> pd.Series:
-    """Turn one value for each spelling back into one for each row."""
-    return pd.Series(values.array.take(codes), index=column.index, name=column.name)
+    return pd.Series(texts.mask(texts == "").array.take(codes), column.index, name=column.name)
 
 
 def _among(spellings: frozenset[str]) -> Step:
@@ -80,6 +75,11 @@ def _among(spellings: frozenset[str]) -> Step:
 
 gaps_among_numbers = _among(_GAPS | _LIKELY_GAPS | _GAPS_AMONG_NUMBERS)
 """Mark the spellings that mean 'no value' if the column holds numbers or dates."""
+
+GAP_AMONG_NUMBERS = r"(?i)^\s*(?:{})?\s*$".format(
+    "|".join(map(re.escape, sorted(_GAPS | _LIKELY_GAPS | _GAPS_AMONG_NUMBERS)))
+)
+"""The same as a regular expression."""
 
 may_be_gaps = _among(_GAPS | _LIKELY_GAPS)
 """Mark the spellings that mean 'no value' unless they are known to be a category."""
@@ -91,6 +91,8 @@ def gaps_among_words(texts: pd.Series) -> pd.Series:
     ``NA`` beside ``EU`` and ``APAC`` is a region, and ``null`` beside one other word is that
     word's opposite.
     """
+    if not (maybe := may_be_gaps(texts)).any():
+        return maybe
     lowered = texts.str.lower()
     sure = lowered.isin(_GAPS | {""})
     likely = lowered.isin(_LIKELY_GAPS)

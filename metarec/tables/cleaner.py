@@ -24,11 +24,11 @@ from metarec.tables.dates import Date
 from metarec.tables.findings import Finding
 from metarec.tables.formats.result import Reading
 from metarec.tables.inference import read_values
-from metarec.tables.kinds import Kind
+from metarec.tables.kinds import Kind, plain_text
 from metarec.tables.lists import Options
 from metarec.tables.names import unique_names
 from metarec.tables.number_format import LARGEST_NUMBER, Number
-from metarec.tables.steps import pipe
+from metarec.tables.steps import UNCHANGED, pipe
 from metarec.tables.table import as_frame, as_reading, hints_for, infer_types
 from metarec.tables.variants import plain_form
 from metarec.wording import quote, quote_all
@@ -61,7 +61,7 @@ class Cleaner(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Any, y: Any = None) -> pd.DataFrame:
         """Learn them, and return the same rows' features."""
         read = infer_types(X)
-        values = read.values.astype(dict.fromkeys(read.values.select_dtypes("category"), "str"))
+        values = plain_text(read.values)
         self.n_features_in_ = values.shape[1]
         return self.learn(without_infinities(values)[0], read.formats)[0]
 
@@ -214,12 +214,15 @@ class Cleaner(TransformerMixin, BaseEstimator):
         return cleaner.only(feature_names)
 
     def _features(self, values: pd.DataFrame) -> pd.DataFrame:
-        features = {}
-        for name, column in values.items():
-            parts = self.formats_[name].parts(name)
-            features.update({part: parts[part](column) for part in self.features_[name]})
-        ordered = {name: features[name] for name in self.get_feature_names_out()}
-        return pd.DataFrame(ordered, index=values.index)
+        made = {
+            feature: step(values[name])
+            for name, known in self.formats_.items()
+            for feature, step in known.parts(name).items()
+            if step is not UNCHANGED and feature in self.features_[name]
+        }
+        names = list(self.get_feature_names_out())
+        whole = values[[name for name in names if name not in made]]
+        return pd.concat([whole, pd.DataFrame(made, values.index)], axis="columns")[names]
 
     def _needed(self, table: pd.DataFrame) -> pd.DataFrame:
         given = pd.DataFrame(table).iloc[:, self._positions(table.columns)]
@@ -258,16 +261,13 @@ def _as_pandas_names(names: Collection[str]) -> dict[str, str]:
 
 def without_infinities(table: pd.DataFrame) -> tuple[pd.DataFrame, list[Finding]]:
     """Make the infinities among a table's values missing, and say where they were."""
-    infinite = {
-        str(name): beyond
-        for name, column in table.items()
-        if column.dtype == float and (beyond := np.abs(column.to_numpy()) > LARGEST_NUMBER).any()
-    }
-    if not infinite:
+    numbers = table.loc[:, table.dtypes == "float64"]
+    beyond = (numbers.max() > LARGEST_NUMBER) | (numbers.min() < -LARGEST_NUMBER)
+    if not (infinite := list(numbers.columns[beyond])):
         return table, []
     table = table.copy(deep=False)
-    for name, beyond in infinite.items():
-        table[name] = table[name].mask(beyond)
+    for name in infinite:
+        table[name] = table[name].mask(table[name].abs() > LARGEST_NUMBER)
     message = f"Infinite values in {quote_all(infinite)} are treated as empty cells."
     advice = "They often come from a division by zero."
     return table, [Finding("infinite_values", "info", tuple(infinite), message, advice)]

@@ -52,7 +52,7 @@ def missing_codes(values: pd.Series) -> tuple[list[float], list[Finding]]:
         f"{'lies' if len(codes) == 1 else 'lie'} far outside the other values ({low:.4g} to "
         f"{high:.6g}), so {count(rows, 'cell')} are read as empty."
     )
-    advice = "If those are real values, declare the column as numeric."
+    advice = "If those are real values, treat the column as numbers."
     return codes, [Finding("missing_codes", "warning", (name,), message, advice)]
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from metarec.portable import Step
 from metarec.tables.findings import Finding
 from metarec.tables.kinds import Kind
-from metarec.tables.steps import pipe
+from metarec.tables.steps import UNCHANGED
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class ColumnFormat:
 
     def parts(self, name: str) -> dict[str, Step]:
         """Name the features that the column becomes, each with the step from values to it."""
-        return {name: pipe()}
+        return {name: UNCHANGED}
 
     def exported(self, name: str) -> Step:
         """Return the step from the column as pandas reads it to its values, or to a ValueError."""

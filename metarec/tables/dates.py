@@ -12,7 +12,7 @@ from metarec.portable import Step
 from metarec.tables.column_format import ColumnFormat, Hints
 from metarec.tables.findings import Finding
 from metarec.tables.number_format import refuse_unread
-from metarec.tables.steps import AS_TEXT, formula, on_text, pipe, refuse, sub
+from metarec.tables.steps import AS_TEXT, UNCHANGED, formula, on_text, pipe, refuse, sub
 from metarec.wording import quote
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -41,6 +41,7 @@ _DATE = "|".join(
 )
 _WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _YEAR_LAST = rf"{_MONTH} +{_DAY} {_CLOCK}{_ZONE} [0-9]{{4}}"  # as Unix and Java write it
+DATE_START = f"{_WEEKDAY}(?:{_MONTH}[-/ ]+)?[0-9]"
 _OVER_12 = "(?:1[3-9]|[2-9][0-9])"
 
 look_like_dates = on_text("fullmatch", f"(?i){_WEEKDAY}(?:(?:{_DATE}){_TIME}|{_YEAR_LAST})")
@@ -143,7 +144,7 @@ class Date(ColumnFormat):
         year_first = pipe(
             sub("^([0-9]{4})([0-9]{2})([0-9]{2})$", r"\1-\2-\3"),
             methodcaller("where", look_like_dates),
-            pipe() if self.dotted else sub(f"{_DOTTED},?", day_first),
+            UNCHANGED if self.dotted else sub(f"{_DOTTED},?", day_first),
             sub(f"{_DAY_AND_MONTH},?", month_first if self.day_first is False else day_first),
             sub("^<(69|[7-9][0-9])>", r"19\1"),
             sub("^<([0-9]{2})>", r"20\1"),

@@ -23,9 +23,17 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 def kind_of(column: pd.Series) -> Kind:
     """Name a column's kind by its dtype, in which free text and lists look categorical."""
+    if column.dtype == "float64":
+        return "numeric"
     if types.is_datetime64_any_dtype(column):
         return "date"
     return "numeric" if types.is_numeric_dtype(column) else "categorical"
+
+
+def plain_text(table: pd.DataFrame) -> pd.DataFrame:
+    """Give all the categorical columns the one dtype, ``str``."""
+    declared = [name for name, dtype in table.dtypes.items() if dtype.name == "category"]
+    return table.astype(dict.fromkeys(declared, "str")) if declared else table
 
 
 def checked_kinds(kinds: Mapping[str, str] | None, columns: Iterable[str]) -> dict[str, Kind]:

@@ -42,8 +42,8 @@ def read_labels(
         note(
             "missing_labels",
             f"Left out: {count(unlabelled, 'row')} with no value in {quote(name)}.",
-            "Fill in any that you know. If a word such as None is really a class, declare the "
-            "column as categorical.",
+            "Fill in any that you know. If a word such as None is really a class, treat the "
+            "column as categories.",
         )
     sizes = labels.value_counts()
     if len(small := sizes[sizes < FOLDS]):
@@ -90,7 +90,7 @@ def _refuse_unusable(labels: pd.Series, column: pd.Series) -> None:
         raise InputError(
             f"{found}, so it looks like a measurement or an ID number, not a set of classes. "
             f"{_CHOOSE} Or group its values into ranges, such as low/high. If the numbers do name "
-            "classes, declare the column as categorical."
+            "classes, treat the column as categories."
         )
     if classes > rows / 2:
         raise InputError(

@@ -69,7 +69,7 @@ class Options(ColumnFormat):
             f"{'commonest ' * (len(ticks) > len(options))}{count(len(options), 'option')}"
             + (f": {quote_all(options, most=4)}." if options else ".")
         )
-        advice = "To take each cell as one value, declare the column as categorical."
+        advice = "To take each cell as one value, treat the column as categories."
         return replace(self, options=options), [Finding("lists", "info", (name,), message, advice)]
 
     def parts(self, name: str) -> dict[str, Step]:

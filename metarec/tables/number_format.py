@@ -10,18 +10,23 @@ import pandas as pd
 
 from metarec.portable import Step
 from metarec.tables import numbers
-from metarec.tables.cells import gaps_among_numbers
+from metarec.tables.cells import GAP_AMONG_NUMBERS, gaps_among_numbers
 from metarec.tables.codes import missing_codes
 from metarec.tables.column_format import ColumnFormat, Hints
 from metarec.tables.findings import Finding
 from metarec.tables.numbers import GROUP_MARK, NumberTexts
-from metarec.tables.steps import AS_TEXT, AS_TYPED, formula, on_text, pipe, refuse, sub
+from metarec.tables.steps import AS_TEXT, AS_TYPED, UNCHANGED, formula, on_text, pipe, refuse, sub
 from metarec.wording import quote
 
 LARGEST_NUMBER = 1e37  # trees work in single precision
 TRUTHS = pipe(sub("(?i)^(?:true|yes)$", "1"), sub("(?i)^(?:false|no)$", "0"))
 _FAR = 30  # a number this many times the largest in training was misread
 _FINITE = methodcaller("mask", pipe(abs, methodcaller("gt", LARGEST_NUMBER)))
+_PLAIN = pipe(
+    methodcaller("replace", GAP_AMONG_NUMBERS, np.nan, regex=True),
+    methodcaller("astype", float),
+    _FINITE,
+)
 
 
 @dataclass(frozen=True)
@@ -136,15 +141,13 @@ class Number(ColumnFormat):
     def parts(self, name: str) -> dict[str, Step]:
         """The numbers themselves, but for the missing codes."""
         coded = methodcaller("isin", self.missing)
-        return {name: methodcaller("mask", coded) if self.missing else pipe()}
+        return {name: methodcaller("mask", coded) if self.missing else UNCHANGED}
 
     def exported(self, name: str) -> Step:
         """Read training's own format, and refuse any other."""
         decimal = self.decimal or "."
         if decimal == "." and not (self.ornate or self.grouped or self.strays):
-            gaps = pipe(methodcaller("astype", "str"), on_text("strip"), gaps_among_numbers)
-            without_gaps = pipe(methodcaller("astype", object), methodcaller("mask", gaps))
-            return pipe(without_gaps, methodcaller("astype", float), _FINITE)
+            return _PLAIN
 
         text = pipe(AS_TEXT, numbers.NARROWED)
         bare = pipe(text, numbers.without_ornaments(self.unit))

@@ -6,6 +6,7 @@ A column is read in one format throughout. Merely dropping commas would make 1.2
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from operator import methodcaller
 
 import numpy as np
@@ -14,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from metarec.portable import Step
-from metarec.tables.steps import formula, on_text, pipe, sub
+from metarec.tables.steps import UNCHANGED, formula, on_text, pipe, sub
 
 _CURRENCY = r"(?:[$€£¥₹₩₽₺]|R\$|US\$|EUR|USD|GBP|CHF|kr\.?|zł|Kč)"
 _SPACES = " \u00a0\u202f\u2009"
@@ -22,6 +23,7 @@ _BELOW_OR_ABOVE = "^(?:[<>]=?|[≤≥]) ?"
 _OR_MORE = r"([0-9%]) ?\+$"
 BOUND = rf"{_BELOW_OR_ABOVE}|[0-9%] ?\+$"
 """A limit in place of a value: ``<0.5`` or ``45+``."""
+NUMBER_START = rf"[^\pL]*(?:{_CURRENCY}[^\pL]*)?(?:[0-9０-９∞]|inf)"
 GROUP_MARK = {".": ",", ",": "."}
 
 NARROWED = on_text("translate", {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)})
@@ -39,13 +41,14 @@ def _pattern(decimal: str) -> str:
     return rf"[+-]?(?:(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:[eE][+-]?\d+)?|(?i:inf|infinity))"
 
 
+_PLAIN = re.compile(r"(?i)[+-]?(?:[0-9.]+(?:e[+-]?[0-9]+)?|nan|inf)")
 _FITS = {d: on_text("fullmatch", _pattern(d).replace(r"\d", "[0-9]")) for d in ".,"}
 
 
 def without_ornaments(unit: str) -> Step:
     """Leave only a number's sign, digits and marks."""
     return pipe(
-        on_text("removesuffix", unit) if unit else pipe(),
+        on_text("removesuffix", unit) if unit else UNCHANGED,
         sub(f"^'|{_BELOW_OR_ABOVE}", ""),  # an apostrophe keeps a spreadsheet's number as text
         sub(_OR_MORE, r"\1"),
         sub("[−–]", "-"),
@@ -173,12 +176,16 @@ class PlainNumbers:
         if not isinstance(column.dtype, pd.StringDtype):
             return None
         cells = pa.array(column.array)
+        top = set(cells[:200].drop_null().to_pylist()) - {""}
+        if not all(_PLAIN.fullmatch(text) for text in islice(top, 3)):
+            return None
+        lengths = pc.binary_length(cells)
+        if pc.min(lengths).as_py() == 0:
+            cells = pc.if_else(pc.equal(lengths, 0), None, cells)
         try:
-            cells = pc.if_else(pc.equal(cells, ""), None, cells)
             values = pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
         except pa.ArrowInvalid:
             return None
-        top = set(cells[:200].drop_null().to_pylist())
         if len(top) > few and any(re.search(r"\.(?!\d{3}$)|^-?0\.", text) for text in top):
             return cls(values, has_point=True)
         whole = pc.all(pc.match_substring_regex(cells, "^(?:0|-?[1-9][0-9]{0,14})$")).as_py()

@@ -15,11 +15,11 @@ from metarec.tables.dataset import Dataset
 from metarec.tables.dates import Date
 from metarec.tables.findings import Finding
 from metarec.tables.inference import Typed
-from metarec.tables.kinds import Kind, checked_kinds
+from metarec.tables.kinds import Kind, checked_kinds, plain_text
 from metarec.tables.labels import as_given, read_labels
 from metarec.tables.limits import MIN_ROWS
 from metarec.tables.names import find_column, unique_names
-from metarec.tables.repeats import duplicate_mask, row_keys
+from metarec.tables.repeats import duplicate_mask, repeated_rows
 from metarec.tables.screening import screen
 from metarec.tables.table import as_reading, infer_types
 from metarec.wording import count, quote, quote_all, suggest
@@ -82,7 +82,7 @@ def _screened(
 ) -> Dataset:
     """Fit the cleaner on the labelled rows, with the columns that can be honest features."""
     values = read.values if len(labels) == len(read.values) else read.values.loc[labels.index]
-    values = values.astype(dict.fromkeys(values.select_dtypes("category"), "str"))
+    values = plain_text(values)
     columns = values.drop(columns=[] if target is None else target)
     candidates, about_infinities = without_infinities(columns.drop(columns=list(aside)))
     formats = {name: read.formats[name] for name in columns}
@@ -92,14 +92,14 @@ def _screened(
     texts = [name for name in candidates if formats[name].kind == "text"]
     lists = [name for name in candidates if formats[name].kind == "list"]
     classes = pd.factorize(labels, sort=True)[0]
-    originals = ~pd.Series(row_keys(values)).duplicated().to_numpy()
+    originals = ~repeated_rows(values)
     useless, about_columns = screen(
         candidates.drop(columns=texts + lists), classes, originals, keep
     )
 
     cleaner = Cleaner()
     features, about_values = cleaner.learn(candidates.drop(columns=list(useless)), formats)
-    features = features.loc[:, [_varies(column) for _, column in features.items()]]
+    features = features.drop(columns=_constant(features))
     if features.shape[1] == 0:
         raise _no_column(target, about_columns, all_left_out=bool(aside) and candidates.empty)
     duplicates = duplicate_mask(features, classes)
@@ -153,8 +153,14 @@ def _named(wanted: Collection[str], names: list[str]) -> set[str]:
     return {find_column(name, names) for name in ([wanted] if isinstance(wanted, str) else wanted)}
 
 
+def _constant(features: pd.DataFrame) -> list[str]:
+    top = features.iloc[:5].to_numpy()
+    alike = features.columns[((top == top[:1]) | pd.isna(top)).all(axis=0)]
+    return [name for name in alike if not _varies(features[name])]
+
+
 def _varies(column: pd.Series) -> bool:
-    return len(pd.unique(column.array[:2])) > 1 or bool(column.nunique(dropna=False) > 1)
+    return bool(column.nunique(dropna=False) > 1)
 
 
 def _has_words(column: pd.Series) -> bool:

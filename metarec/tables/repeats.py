@@ -11,6 +11,7 @@ from scipy.special import exprel
 _TIMES_CHANCE = 5
 _NEGLIGIBLE = 0.03
 _FINE_VALUES = 50
+_TELLING_COLUMNS = 8
 _FEWEST_FOR_MULTIPLES = 30
 
 
@@ -19,8 +20,18 @@ def row_keys(table: pd.DataFrame) -> np.ndarray:
     return pd.util.hash_pandas_object(table, index=False).to_numpy()
 
 
+def repeated_rows(table: pd.DataFrame) -> np.ndarray:
+    """Mark the rows that equal an earlier one. In most tables a few columns show that none does."""
+    repeated = pd.Series(row_keys(table.iloc[:, :_TELLING_COLUMNS])).duplicated()
+    if repeated.any() and table.shape[1] > _TELLING_COLUMNS:
+        repeated = pd.Series(row_keys(table)).duplicated()
+    return np.asarray(repeated)
+
+
 def duplicate_mask(features: pd.DataFrame, classes: np.ndarray) -> np.ndarray:
     """Mark the rows that repeat an earlier one too often to be chance."""
+    if not repeated_rows(features.iloc[:, :_TELLING_COLUMNS]).any():
+        return np.zeros(len(classes), dtype=bool)
     rows = row_keys(features)
     keys = pd.Series(rows + classes.astype(np.uint64))
     if keys.duplicated().mean() < _NEGLIGIBLE:

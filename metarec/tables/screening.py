@@ -65,8 +65,13 @@ def screen(
     found: dict[str, list[str]] = defaultdict(list)
     indicators: dict[int, list[str]] = defaultdict(list)
     sample = np.random.default_rng(0).permutation(np.flatnonzero(originals))[:_SAMPLE_ROWS]
+    n_classes = int(classes.max(initial=0)) + 1
     for key, column in features.items():
         name = str(key)
+        if _is_measured(column, n_classes):
+            if _predicts_alone(column, sample, sample, classes[sample]):
+                found["suspicious"].append(name)
+            continue
         codes, values = pd.factorize(column, use_na_sentinel=False)
         reason = None if name in keep else _useless(column, codes, values, classes, originals)
         if reason is None and _predicts_alone(column, sample, codes[sample], classes[sample]):
@@ -92,6 +97,14 @@ def screen(
     ]
     aside = {name for reason, names in found.items() if reason != "suspicious" for name in names}
     return aside, findings
+
+
+def _is_measured(column: pd.Series, n_classes: int) -> bool:
+    """Tell from the first rows alone that a column has fractions, too many to copy the label."""
+    if column.dtype != "float64":
+        return False
+    top = column.to_numpy()[: 16 * n_classes]
+    return len(set(top[top % 1 > 0].tolist())) > 4 * n_classes
 
 
 def _useless(

@@ -14,8 +14,11 @@ from metarec.portable import Step
 
 
 def pipe(*steps: Step) -> Step:
-    """Take the steps in turn. With none, a column stays as it is."""
+    """Take the steps in turn."""
     return partial(reduce, _take_step, steps)
+
+
+UNCHANGED = pipe()
 
 
 def on_text(method: str, *arguments: object, **options: object) -> Step:
@@ -63,14 +66,14 @@ AS_TYPED = pipe(
 )
 """Give those cells' values. The others are missing."""
 
-AS_TEXT = pipe(
-    formula(
-        "text.mask(typed, text.str.removesuffix('.0'))",
-        text=pipe(methodcaller("astype", "str"), methodcaller("fillna", "")),
-        typed=IS_TYPED,
-    ),
+TRIMMED = pipe(
+    methodcaller("astype", "str"),
+    methodcaller("fillna", ""),
     on_text("normalize", "NFC"),
     on_text("strip", "\u200b\ufeff"),
     on_text("strip"),
 )
-"""Spell every cell as `metarec.tables.cells.spellings` does."""
+"""Spell every cell as text, without spaces around it. An empty cell is ``""``."""
+
+AS_TEXT = formula("text.mask(typed, text.str.removesuffix('.0'))", text=TRIMMED, typed=IS_TYPED)
+"""The same, with 3.0 as ``3``: as `metarec.tables.cells.spellings` gives it."""

@@ -58,7 +58,7 @@ def variants(
         f"In {quote(name)}, spellings that {alike} are one value: {quote_all(changed)} counted as "
         f"{quote_all(dict.fromkeys(changed.values()))}."
     )
-    advice = "To keep them apart, declare the column as categorical."
+    advice = "To keep them apart, treat the column as categories."
     return changed, [Finding("merged_spellings", "info", (name,), message, advice)]
 
 

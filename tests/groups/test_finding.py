@@ -85,3 +85,11 @@ def test_a_group_can_be_marked_by_its_words_or_by_having_none(shops):
 
     assert "“note” is empty (100% of rows" in kiosks
     assert "“lift”" in stores
+
+
+def test_a_date_marks_a_group_as_a_date(shops):
+    opened = np.where(shops.kind == "store", "2021-03-01", "1999-03-01")
+
+    marks = find_groups(shops[["floor"]].assign(opened=opened)).described.marks[0]
+
+    assert "earlier “opened” (1999-03-01 against 2021-03-01 on average)" in marks
