@@ -21,8 +21,6 @@ from metarec.wording import quote, suggest
 
 METHODS = {"kmeans": "k-means", "icnbcf": "ICNBCF"}
 DEFAULT_METHOD = "kmeans"
-GROUPING_VERSION = 1
-"""Raise it when the default grouping changes, and the next build groups the tables again."""
 
 LEARNT_FROM = 5_000
 _JUDGED_ON = 1_000

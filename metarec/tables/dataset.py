@@ -54,12 +54,6 @@ class Dataset:
         return {name: self.text_as for name, kind in self.columns.items() if kind == "text"}
 
     @property
-    def day_first(self) -> bool | None:
-        """The order of day and month, until `Cleaner.export` has replaced this in training."""
-        orders = (getattr(known, "day_first", None) for known in self.cleaner.formats_.values())
-        return next((order for order in orders if order is not None), None)
-
-    @property
     def target(self) -> str:
         """The name of the column to predict."""
         return str(self.labels.name)

@@ -184,8 +184,3 @@ class Date(ColumnFormat):
         first, last = self.span or (2000, 2030)
         hours = random.integers((last - first + 1) * 365 * 24, size=rows)
         return (np.datetime64(f"{first:04}-01-01T00:00") + 60 * hours).astype(str)
-
-
-def date_parts(name: str) -> dict[str, tuple[Step, ...]]:
-    """The parts of a date, until `Cleaner.export` has replaced this in training."""
-    return {part: (step,) for part, step in Date().parts(name).items()}

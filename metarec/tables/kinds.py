@@ -6,9 +6,7 @@ such as 1, 2, 3 stay categories.
 """
 
 from collections.abc import Iterable, Mapping
-from importlib import import_module
-from types import SimpleNamespace
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import pandas as pd
 from pandas.api import types
@@ -45,10 +43,3 @@ def checked_kinds(kinds: Mapping[str, str] | None, columns: Iterable[str]) -> di
             raise InputError(f"{quote(kind)} is not a kind of column. {suggest(kind, KINDS)}")
         checked[find_column(name, names)] = kind
     return checked
-
-
-def settle(table: pd.DataFrame) -> Any:
-    """Infer types, until `Cleaner` has replaced this in `make_classifier`."""
-    read = import_module("metarec.tables.table").infer_types(table)
-    texts = [name for name, known in read.formats.items() if known.kind == "text"]
-    return SimpleNamespace(table=read.values, texts=texts, day_first=None)

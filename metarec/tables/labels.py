@@ -62,15 +62,18 @@ def read_labels(
     return labels, findings
 
 
-def as_given(labels: pd.Series, column: pd.Series) -> pd.Series:
-    """Return each class's label as the ``column`` holds it, if that is a number or a truth value.
+def as_given(labels: pd.Series, column: pd.Series | None) -> pd.Series:
+    """Return each class's label, as a number or a truth value if a DataFrame's column has it so.
 
     The result is indexed by the labels as text.
     """
     firsts = labels.drop_duplicates()
-    given = pd.Series(column.iloc[firsts.index].tolist(), firsts.to_numpy())
-    is_typed = given.dtype.kind in "biuf" and list(map(cell_text, given)) == list(given.index)
-    return given if is_typed else pd.Series(given.index, given.index, dtype=object)
+    texts = firsts.tolist()
+    if column is not None:
+        given = pd.Series(column.iloc[firsts.index].tolist(), texts)
+        if given.dtype.kind in "biuf" and list(map(cell_text, given)) == texts:
+            return given
+    return pd.Series(texts, texts, dtype=object)
 
 
 def _refuse_unusable(labels: pd.Series, column: pd.Series) -> None:

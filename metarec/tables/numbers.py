@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from metarec.portable import Step
-from metarec.tables.steps import UNCHANGED, formula, on_text, pipe, sub
+from metarec.tables.steps import formula, on_text, pipe, sub
 
 _CURRENCY = r"(?:[$€£¥₹₩₽₺]|R\$|US\$|EUR|USD|GBP|CHF|kr\.?|zł|Kč)"
 _SPACES = " \u00a0\u202f\u2009"
@@ -48,7 +48,7 @@ _FITS = {d: on_text("fullmatch", _pattern(d).replace(r"\d", "[0-9]")) for d in "
 def without_ornaments(unit: str) -> Step:
     """Leave only a number's sign, digits and marks."""
     return pipe(
-        on_text("removesuffix", unit) if unit else UNCHANGED,
+        *(on_text("removesuffix", ending) for ending in _endings(unit)),
         sub(f"^'|{_BELOW_OR_ABOVE}", ""),  # an apostrophe keeps a spreadsheet's number as text
         sub(_OR_MORE, r"\1"),
         sub("[−–]", "-"),
@@ -199,7 +199,13 @@ def _only_unit(texts: pd.Series) -> str:
     )
     if not found or found[1] in ("st", "nd", "rd", "th") or _time_unit(texts, mixed=True):
         return ""
-    return found[1] if texts.str.endswith(found[1]).mean() >= 0.9 else ""
+    return found[1] if texts.str.endswith(_endings(found[1])).mean() >= 0.9 else ""
+
+
+def _endings(unit: str) -> tuple[str, ...]:
+    """Give a word in the plural and the singular: 3 days, but 1 day."""
+    stem = unit.removesuffix("s")
+    return (f"{stem}s", stem) if len(stem.strip()) > 1 else (unit,) if unit else ()
 
 
 def _time_unit(texts: pd.Series, *, mixed: bool = False) -> int | None:

@@ -12,7 +12,6 @@ from metarec.errors import InputError
 from metarec.tables.categories import Category
 from metarec.tables.cleaner import Cleaner, without_infinities
 from metarec.tables.dataset import Dataset
-from metarec.tables.dates import Date
 from metarec.tables.findings import Finding
 from metarec.tables.inference import Typed
 from metarec.tables.kinds import Kind, checked_kinds, plain_text
@@ -54,21 +53,24 @@ def prepare(
     aside = _named(leave_out, names) | {name for name in chosen if chosen[name] == "set_aside"}
     read = infer_types(reading, chosen, decimal=decimal, day_first=day_first)
 
-    labels, about_labels = pd.Series("", read.values.index, name=""), list[Finding]()
-    given = labels
-    if target is not None:
-        labels, about_labels = read_labels(
-            read.values[target], read.written.get(target, {}), declared=target in chosen
-        )
-        from_file = reading.format != "DataFrame"
-        given = (
-            pd.Series("", read.values.index)
-            if from_file
-            else reading.cells.iloc[:, names.index(target)]
-        )
-    kept = _named(keep, names) | set(chosen)
+    labels, about_labels = _labels(read, target, declared=target in chosen)
+    is_typed = target is not None and reading.format == "DataFrame"
+    given = as_given(labels, reading.cells.iloc[:, names.index(str(target))] if is_typed else None)
     read = replace(read, findings=list(dict.fromkeys(read.findings + about_labels)))
-    return _screened(read, labels, as_given(labels, given), target, aside - {target}, kept, text_as)
+    kept = _named(keep, names) | set(chosen)
+    return _screened(read, labels, given, target, aside - {target}, kept, text_as)
+
+
+def _labels(read: Typed, target: str | None, *, declared: bool) -> tuple[pd.Series, list[Finding]]:
+    if target is None:
+        return pd.Series("", read.values.index, name=""), []
+    try:
+        return read_labels(read.values[target], read.written.get(target, {}), declared=declared)
+    except InputError:
+        for finding in read.findings:
+            if finding.kind == "unsaved_formulas" and target in finding.columns:
+                raise InputError(str(finding)) from None
+        raise
 
 
 def _screened(
@@ -189,10 +191,3 @@ def _about_features(
         advice = "Some columns will fit the classes by luck, so treat any score with care."
         findings.append(Finding("wide_table", "info", (), message, advice))
     return findings
-
-
-def split_dates(table: pd.DataFrame) -> pd.DataFrame:
-    """Split dates into parts, until `Cleaner` has replaced this in `make_classifier`."""
-    dates = table.select_dtypes("datetime")
-    parts = {p: step(c) for name, c in dates.items() for p, step in Date().parts(name).items()}
-    return table.drop(columns=list(dates)).assign(**parts)

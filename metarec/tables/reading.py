@@ -19,12 +19,14 @@ def read_table(
     day_first: bool | None = None,
     kinds: Mapping[str, str] | None = None,
 ) -> Table:
-    """Read a CSV, TSV, xlsx, xls, ods, ARFF or Parquet file. Every option is guessed if left out.
+    """Read a CSV, Excel, OpenDocument, SPSS, Stata, JSON, Parquet or ARFF file, zipped or not.
+
+    Every option is guessed if left out.
 
     Parameters
     ----------
     source : a path, a file opened in binary mode, or bytes.
-    sheet : the name of a workbook's sheet.
+    sheet : the name of a workbook's sheet, or of a table in a zip.
     header_row : the row with the columns' names, counted from 1, or 0 if there is none.
     separator : one character, or ``"comma"``, ``"semicolon"``, ``"tab"``, ``"bar"``, ``"space"``.
     encoding : such as ``"utf-8"`` or ``"cp1250"``.

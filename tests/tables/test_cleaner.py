@@ -2,7 +2,6 @@ import io
 import json
 import pickle
 import pickletools
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,8 +15,6 @@ from sklearn.base import clone
 from metarec import InputError, prepare, read_table
 from metarec.tables.cleaner import Cleaner
 from metarec.tables.formats.source import read_cells
-
-RELEASED = Path(__file__).parents[1] / "fixtures" / "released"
 
 
 def file_of(cells, separator=";"):
@@ -226,3 +223,16 @@ def test_a_read_table_keeps_its_formats_until_its_values_change(loans):
     assert not table.attrs
     assert prepare(some, "outcome").cleaner.formats_["day"].day_first is False
     assert "day" not in table.assign(day=table.day + pd.Timedelta(days=1)).formats
+
+
+def test_a_schema_of_version_1_gives_the_features_that_its_pipeline_named():
+    schema = {
+        "kinds": {"day": "date", "town": "categorical", "size": "numeric"},
+        "categories": {"town": ["Paris"]},
+        "day_first": False,
+    }
+    cleaner = Cleaner.from_schema(schema, ["town", "size", "day (month)"])
+
+    features = cleaner.transform(pd.DataFrame([{"size": "7%", "day": "03/04/23", "town": "paris"}]))
+
+    assert features.to_dict("records") == [{"town": "Paris", "size": 0.07, "day (month)": 3}]
