@@ -32,7 +32,6 @@ OF_A_CUSTOMER = {
     "total_intl_calls": "calls abroad",
     "number_customer_service_calls": "calls to support",
 }
-CUSTOMERS = 2_000
 
 
 def travellers():
@@ -45,6 +44,7 @@ def travellers():
     return table.join(chosen.rename(columns=OF_A_TRAVELLER))
 
 
+# All its rows are kept, so that metarec recognises the table and leaves the stored copy out.
 def customers(package):
     """An installed R package keeps its tables end to end in one file, each compressed alone."""
     index = rdata.conversion.convert(
@@ -54,7 +54,7 @@ def customers(package):
     packed = (package / "data/Rdata.rdb").read_bytes()[start + 5 : start + length]
     raw = lzma.LZMADecompressor(lzma.FORMAT_RAW, filters=[{"id": lzma.FILTER_LZMA2}])
     parsed = rdata.parser.parse_data(raw.decompress(packed), extension=".rds")
-    source = rdata.conversion.convert(parsed).head(CUSTOMERS)
+    source = rdata.conversion.convert(parsed)
     table = source[list(OF_A_CUSTOMER)].rename(columns=OF_A_CUSTOMER)
     return table.assign(outcome=source.churn.map({"yes": "left", "no": "stayed"}))
 

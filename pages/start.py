@@ -71,8 +71,8 @@ with st.container(key="your-table"):
     if dataset:
         ui.findings(dataset.findings)
     with st.container(key="corrections", gap="xsmall"):
-        column_choices.controls(visit)
         reading.controls(visit, expanded=table is None)
+        column_choices.controls(visit)
 
 choosing.uploader("Upload another table:")
 choosing.example_cards()

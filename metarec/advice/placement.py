@@ -8,53 +8,71 @@ import pandas as pd
 from metarec.features.profile import Profile, in_group_order
 from metarec.features.registry import GROUPS
 from metarec.metabase.store import MetaBase
+from metarec.wording import count, quote_all
+
+_MANY_TIES = 0.1
 
 
 @dataclass(frozen=True)
 class Trait:
-    """A quality of a table that anyone can grasp, and the measure that stands for it."""
+    """A quality of a table that anyone can grasp, and the measure that stands for it.
+
+    ``more``, ``less`` and ``same`` each begin a sentence that ends with "most stored tables".
+    """
 
     name: str
     key: str
     rises_with_measure: bool
     more: str
     less: str
-
-    def sentence(self, share: float) -> str:
-        """Say that the table has more of this than ``share`` of the stored tables."""
-        return _compared(share, self.more, self.less)
+    same: str
 
 
-def _compared(share: float, more: str, less: str) -> str:
-    words, beaten = (more, share) if share >= 0.5 else (less, 1 - share)
-    return f"{words} {'almost all' if beaten >= 0.995 else f'{beaten:.0%} of'} stored tables."
+def _compared(lower: float, equal: float, more: str, less: str, same: str) -> str:
+    """Place a value by the shares of stored tables with less, and with just as much."""
+    higher = 1 - lower - equal
+    words, beaten = (more, lower) if lower >= higher else (less, higher)
+    if equal >= min(_MANY_TIES, beaten):
+        return f"{same} {_share(equal)} stored tables."
+    return f"{words} {_share(beaten)} stored tables."
 
 
-def _standing(share: float, missing_because: str | None) -> str:
+def _share(share: float) -> str:
+    return "all" if share > 1 - 1e-9 else "almost all" if share >= 0.995 else f"{share:.0%} of"
+
+
+def _standing(lower: float, equal: float, missing_because: str | None) -> str:
     if missing_because:
         return f"Missing because {missing_because}."
-    return (
-        "No stored table has it."
-        if pd.isna(share)
-        else _compared(share, "Higher than in", "Lower than in")
-    )
+    if pd.isna(lower):
+        return "No stored table has it."
+    return _compared(lower, equal, "Higher than in", "Lower than in", "The same as in")
 
 
 TRAITS = (
-    Trait("Rows", "nr_inst", True, "The table has more rows than", "The table has fewer rows than"),
+    Trait(
+        "Rows",
+        "nr_inst",
+        True,
+        "Your table has more rows than",
+        "Your table has fewer rows than",
+        "Your table has as many rows as",
+    ),
     Trait(
         "Columns",
         "nr_attr",
         True,
-        "The table has more columns than",
-        "The table has fewer columns than",
+        "Your table has more columns than",
+        "Your table has fewer columns than",
+        "Your table has as many columns as",
     ),
     Trait(
         "Overlap of the classes",
         "sil",
         False,
-        "The classes overlap more than in",
-        "The classes overlap less than in",
+        "Your classes overlap more than in",
+        "Your classes overlap less than in",
+        "Your classes overlap as much as in",
     ),
     Trait(
         "Telling columns",
@@ -62,13 +80,15 @@ TRAITS = (
         True,
         "A typical column says more about the answer than in",
         "A typical column says less about the answer than in",
+        "A typical column says as much about the answer as in",
     ),
     Trait(
         "Columns that echo each other",
         "cor.mean",
         True,
-        "The columns echo each other more than in",
-        "The columns echo each other less than in",
+        "Your columns echo each other more than in",
+        "Your columns echo each other less than in",
+        "Your columns echo each other as much as in",
     ),
     Trait(
         "Tangled rules",
@@ -76,41 +96,60 @@ TRAITS = (
         True,
         "The rules behind the answer are more tangled than in",
         "The rules behind the answer are simpler than in",
+        "The rules behind the answer are as tangled as in",
     ),
 )
 
 
-def share_below(measured: Profile, base: MetaBase) -> pd.Series:
-    """For each measure, the share of stored tables with a lower value. Equal ones count half."""
+def shares(measured: Profile, base: MetaBase) -> pd.DataFrame:
+    """For each measure, the shares of stored tables with a ``lower`` and an ``equal`` value."""
     values = measured.meta_features
     stored = base.profiles.reindex(columns=values.index)
-    equal = np.isclose(stored, values, rtol=1e-9, atol=0)
-    return (((stored.lt(values) & ~equal) + equal / 2).sum() / stored.count()).where(values.notna())
+    equal = stored.notna() & np.isclose(stored, values, rtol=1e-9, atol=0)
+    counts = pd.DataFrame({"lower": (stored.lt(values) & ~equal).sum(), "equal": equal.sum()})
+    return counts.div(stored.count().where(values.notna()), axis="index")
 
 
 def traits(measured: Profile, base: MetaBase) -> pd.DataFrame:
-    """Return each trait's name, the share of stored tables with less of it, and a sentence."""
-    below, rows = share_below(measured, base), []
+    """Return each trait's name, its place among the stored tables from 0 to 1, and a sentence."""
+    found, rows = shares(measured, base), []
     for trait in TRAITS:
-        if pd.notna(share := below[trait.key]):
-            share = share if trait.rises_with_measure else 1 - share
-            rows.append((trait.name, share, trait.sentence(share)))
+        lower, equal = found.loc[trait.key]
+        if pd.notna(lower):
+            lower = lower if trait.rises_with_measure else 1 - lower - equal
+            sentence = _compared(lower, equal, trait.more, trait.less, trait.same)
+            rows.append((trait.name, lower + equal / 2, sentence))
     return pd.DataFrame(rows, columns=["trait", "share", "sentence"])
 
 
 def placed(measured: Profile, base: MetaBase) -> pd.DataFrame:
     """Return a row for each meta-feature: what it is, its value, and its place among the stored."""
-    below = share_below(measured, base)
-    return pd.DataFrame(
+    found = shares(measured, base)
+    table = pd.DataFrame(
         {
             "key": feature.key,
             "name": feature.name,
+            "standard_name": feature.standard_name,
             "group": GROUPS[feature.group],
             "value": measured.meta_features[feature.key],
-            "share_of_tables_below": below[feature.key],
-            "standing": _standing(below[feature.key], measured.undefined.get(feature.key)),
+            "share_of_tables_below": found.lower[feature.key],
+            "share_of_tables_equal": found.equal[feature.key],
+            "standing": _standing(
+                found.lower[feature.key],
+                found.equal[feature.key],
+                measured.undefined.get(feature.key),
+            ),
             "description": feature.description,
             "source": feature.source,
         }
         for feature in in_group_order()
     )
+    parts = {name: len(f) for name, f in measured.dataset.feature_names.items() if f}
+    if split := [name for name in parts if parts[name] > 1]:
+        columns = table.key == "nr_attr"
+        table.loc[columns, "name"] = f"Parts of your {count(len(parts), 'column')}"
+        table.loc[columns, "description"] += (
+            f" Here and in the other measures, each part of {quote_all(split, most=3)} counts as a "
+            "column, such as a date's month or an option of a list."
+        )
+    return table

@@ -14,69 +14,105 @@ from metarec.advice.model import MetaModel
 from metarec.advice.placement import TRAITS
 from metarec.advice.uncertainty import POINT, near_best
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.features.trial_methods import TRIALS
 
-_MOST_REASONS = 3
+_MOST_REASONS, _MOST_ABOUT_TRIALS = 3, 2
 _SIMILAR_TABLES = 5
 _WORTH_SAYING = 0.05 * POINT
 _SAME_FACT = 0.75  # inputs correlated this strongly would stand in for each other
+_UNUSUAL = 0.15  # how far from the middle of the stored tables a trait must be to be told
+_SAME_SCORE = 1e-9
+_IN_A_TRIAL = "In a quick trial on your rows,"
+_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_SMALL_VERSION_OF = {
+    "linear": "logistic",
+    "neighbours": "knn",
+    "smooth": "svm",
+    "tight": "svm_tight",
+    "forest": "extra_trees",
+    "shallow": "xgboost_shallow",
+    "deep": "xgboost_deep",
+    "network": "mlp",
+}
 
 
 def reasons(
     model: MetaModel, inputs: pd.DataFrame, metric: str, classifier: str, without: Collection[str]
 ) -> list[str]:
     """Return two or three sentences about the one table in ``inputs``, the weightiest first."""
-    gaps, facts = model.gaps, _facts(model, inputs, metric)
+    gaps, name = model.gaps, CLASSIFIERS[classifier].name
+    trials = inputs.iloc[0][[f"lead:{key}.{metric}" for key in _SMALL_VERSION_OF]]
+    told = trial_sentences(trials.set_axis(list(_SMALL_VERSION_OF)), classifier)
+    about_trials = {text: gaps.columns == f"lead:{key}.{metric}" for key, text in told.items()}
+    facts = about_trials | _trait_facts(model, inputs, name)
+
     x = gaps.standardised(inputs)
     blanked = np.array([np.zeros(x.shape[1], dtype=bool), *facts.values()])
     versions = np.where(blanked, np.median(gaps.X, axis=0), x)
     predicted = sinh_scaled(gaps.outputs(versions, without))[:, :-1]
     leads = predicted[:, gaps.classifiers.get_loc(classifier)] - np.median(predicted, axis=1)
-    worth = pd.Series(leads[0] - leads[1:], list(facts)).nlargest(_MOST_REASONS)
-
-    name = CLASSIFIERS[classifier].name
+    worth = pd.Series(leads[0] - leads[1:], list(facts)).sort_values(ascending=False)
+    telling = list(worth.index[worth > _WORTH_SAYING])
+    trial_facts = [fact for fact in telling if fact in about_trials]
     found = [
-        f"{fact} That adds {max(gain / POINT, 0.1):.1f} points to its expected lead."
-        for fact, gain in worth[worth > _WORTH_SAYING].items()
-    ]
+        fact.replace(_IN_A_TRIAL, "In the same trial,") if fact in trial_facts[1:] else fact
+        for fact in telling
+        if fact not in trial_facts[_MOST_ABOUT_TRIALS:]
+    ][:_MOST_REASONS]
+
     if len(found) < _MOST_REASONS:
         stored = model.scores[~np.isin(gaps.families, list(without))]
-        found.append(
-            f"{name} came within a point of the best on "
-            f"{near_best(stored)[classifier][stored[classifier].notna()].mean():.0%} of the stored "
-            "tables, and every prediction starts from such records."
-        )
+        record = near_best(stored)[classifier][stored[classifier].notna()].mean()
+        found.append(f"{name} was the best, or very nearly, on {record:.0%} of the stored tables.")
     if len(found) < 2:
-        found.append("No single trait of your table, and no quick trial, speaks much more for it.")
+        found.append("Nothing about your table speaks strongly for one classifier over another.")
     return found
 
 
-def _facts(model: MetaModel, inputs: pd.DataFrame, metric: str) -> dict[str, np.ndarray]:
-    """Return each fact as a sentence, and the inputs that carry it."""
-    gaps, facts, values = model.gaps, {}, inputs.iloc[0]
-    for key, trial in TRIALS.items():
-        column = f"lead:{key}.{metric}"
-        if pd.notna(lead := sinh_scaled(values[column]) / POINT):
-            fact = (
-                f"In a quick trial on your table, {trial.name} did {abs(lead):.1f} points "
-                f"{'better' if lead >= 0 else 'worse'} than the average of {len(TRIALS)} simple "
-                "methods."
-            )
-            facts[fact] = gaps.columns == column
+def trial_sentences(scores: pd.Series, classifier: str) -> dict[str, str]:
+    """Tell each trial's place as a reason. A middling place is none, nor a relative's poor one."""
+    scores, chosen, told = scores.dropna(), CLASSIFIERS[classifier], {}
+    for key, score in scores.items():
+        tried = CLASSIFIERS[_SMALL_VERSION_OF[key]]
+        ahead, behind = (scores > score + _SAME_SCORE).sum(), (scores < score - _SAME_SCORE).sum()
+        is_good, is_relative = behind > ahead, tried.family == chosen.family
+        if abs(behind - ahead) < (len(scores) - 1) / 4 or (is_relative and not is_good):
+            continue
+        joint = "joint " * bool(ahead + behind + 1 < len(scores))
+        place = joint + (_PLACES[ahead] if behind else "last")
+        if is_relative:
+            moral = "" if tried is chosen else f" {chosen.name} works in much the same way."
+        elif is_good:
+            moral = f" On tables that suit it, {chosen.name} tends to do well too."
+        else:
+            moral = f" Where it struggles, {chosen.name} tends to do well."
+        told[key] = (
+            f"{_IN_A_TRIAL} a small version of {tried.name} came {place} of {len(scores)} "
+            f"methods.{moral}"
+        )
+    return told
+
+
+def _trait_facts(model: MetaModel, inputs: pd.DataFrame, name: str) -> dict[str, np.ndarray]:
+    """Return each unusual trait as a sentence, and the inputs that carry it."""
+    gaps, facts = model.gaps, {}
     likeness = np.abs(correlations(gaps.X))
     places = gaps.standardised.places(inputs.to_numpy())[0]
     for trait in TRAITS:
-        if pd.notna(values[trait.key]):
-            j = gaps.columns.get_loc(trait.key)
-            alike = (likeness[j] >= _SAME_FACT) & ~gaps.standardised.leads
-            facts[trait.sentence(places[j] if trait.rises_with_measure else 1 - places[j])] = alike
+        j = gaps.columns.get_loc(trait.key)
+        if abs(places[j] - 0.5) >= _UNUSUAL:
+            words = trait.more if (places[j] > 0.5) == trait.rises_with_measure else trait.less
+            fact = f"{words} most stored tables, and that suits {name}."
+            facts[fact] = (likeness[j] >= _SAME_FACT) & ~gaps.standardised.leads
     return facts
 
 
 def similar_tables(
     model: MetaModel, inputs: pd.DataFrame, without: Collection[str]
 ) -> pd.DataFrame:
-    """Return the stored tables most alike to the model, one a family, and what won there."""
+    """Return the stored tables most alike to the model, one a family, and what won there.
+
+    ``winners`` has all that tied for the best ``score``, and ``winner`` is one of them.
+    """
     gaps = model.gaps
     distances = gaps.ridge.distances(gaps.standardised(inputs), gaps.X)[0]
     tables = pd.DataFrame({"family": gaps.families, "distance": distances}, model.scores.index)
@@ -84,7 +120,8 @@ def similar_tables(
     tables = tables[whole] if whole.mean() > 0.5 else tables
     nearest = tables[~tables.family.isin(without)].sort_values("distance").drop_duplicates("family")
     scores = model.scores.loc[nearest.index[:_SIMILAR_TABLES]]
-    winners = [tuple(row.index[row >= row.max() - 1e-9]) for _, row in scores.iterrows()]
-    return pd.DataFrame(
-        {"winner": scores.idxmax(axis=1), "winners": winners, "score": scores.max(axis=1)}
-    )
+    best = scores.max(axis=1)
+    winners = [
+        tuple(scores.columns[won]) for won in scores.ge(best - _SAME_SCORE, axis=0).to_numpy()
+    ]
+    return pd.DataFrame({"winner": scores.idxmax(axis=1), "score": best, "winners": winners})

@@ -3,7 +3,10 @@
 import pandas as pd
 
 from metarec.advice.recommendation import Recommendation
-from metarec.dashboard.charts.style import name_of
+from metarec.classifiers.candidates import CLASSIFIERS
+from metarec.classifiers.metrics import METRICS
+from metarec.dashboard.charts.style import name_of, percent
+from metarec.escaping import for_markdown
 from metarec.tables.dataset import Dataset
 from metarec.training.results import Check
 from metarec.wording import duration, quote_all
@@ -32,29 +35,39 @@ def columns(dataset: Dataset) -> pd.DataFrame:
 
 def ranking(advice: Recommendation) -> pd.DataFrame:
     """The ranking."""
+    metric = METRICS[advice.metric]
     return pd.DataFrame(
         {
             "Classifier": name_of(row.classifier),
-            "Expected": f"{row.expected:.1%}",
-            "Likely range": f"{row.low:.0%} to {row.high:.0%}",
-            "Chance near the best": f"{row.chance:.0%}",
+            "Standard name": CLASSIFIERS[row.classifier].standard_name,
+            f"Expected {metric.in_sentence}": metric.format(row.expected),
+            "Likely range": f"{metric.format(row.low)} to {metric.format(row.high)}",
+            "Chance near the best": percent(row.chance),
             "Time to train": duration(row.seconds),
         }
         for row in advice.ranking.itertuples()
     )
 
 
+def descriptions(advice: Recommendation) -> str:
+    """What each ranked classifier is, in Markdown."""
+    return "\n\n".join(
+        f"**{for_markdown(name_of(key))}.** {for_markdown(CLASSIFIERS[key].description)}"
+        for key in advice.ranking.classifier
+    )
+
+
 def similar(stored: pd.DataFrame) -> pd.DataFrame:
     """Some stored tables, and what won on them."""
+    winners = stored.get("winners", [(key,) for key in stored.winner])
     return pd.DataFrame(
         {
             "Table": row.dataset,
-            "Winner": name_of(row.winner),
-            "Its score": f"{row.score:.1%}",
             "Rows": f"{row.rows:,.0f}",
             "Columns": f"{row.features:,.0f}",
+            "Winner": name_of(won[0]) if len(won) == 1 else f"A tie of {len(won)}",
         }
-        for row in stored.itertuples()
+        for row, won in zip(stored.itertuples(), winners, strict=True)
     )
 
 

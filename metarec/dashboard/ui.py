@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,16 +13,18 @@ from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
 from metarec.advice.warm_up import warm_up
 from metarec.dashboard import session
+from metarec.dashboard.charts.style import CLASS_COLOURS, GREY, class_colours, percent
 from metarec.dashboard.keeping import KEEPER
 from metarec.dashboard.memory import keep_releasing
 from metarec.dashboard.sections.choosing import example_cards
 from metarec.dashboard.session import current_visit
 from metarec.dashboard.visit import Visit, advising_base
 from metarec.errors import InputError
-from metarec.escaping import for_markdown, for_spreadsheet
+from metarec.escaping import for_html, for_markdown, for_spreadsheet
 from metarec.features.profile import Profile
 from metarec.study.subsets import ALL_ORIGINS
 from metarec.tables.cells import cell_text
+from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
 from metarec.tables.names import unique_names
 
@@ -48,9 +50,10 @@ def header(title: str) -> None:
         st.title(title, anchor=False, width="content")
         st.space("stretch")
         if visit := current_visit():
-            st.badge(_short(visit.name), icon=":material/table:", color="gray")
+            st.badge(for_markdown(_short(visit.name)), icon=":material/table:", color="gray")
             if visit.target_in_use is not None:
-                st.badge(f"Predicting {_short(visit.target_in_use)}", icon=":material/target:")
+                target = for_markdown(_short(visit.target_in_use))
+                st.badge(f"Predicting {target}", icon=":material/target:")
         _start_again(visit)
         with st.container(key="unseen-scroll"):
             _scroll_up_for(visit)
@@ -81,20 +84,27 @@ def _scroll_up_for(visit: Visit | None) -> None:
 
 
 def _short(name: str) -> str:
-    return for_markdown(name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…")
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
 example_buttons = example_cards
 
 
-def require_profile() -> tuple[Visit, Profile]:
-    """Return the visitor's measured table, or show the way to one and stop."""
+def require_dataset() -> tuple[Visit, Dataset]:
+    """Return the visitor's table, or show the way to one and stop."""
     visit = current_visit()
     if visit is None:
-        st.info("This page is about your table, and none has been chosen yet.")
-        st.page_link("pages/start.py", label="Upload a table", icon=":material/upload_file:")
+        lead("This page is about your table, and none has been chosen yet.")
+        next_step("Upload a table", "pages/start.py")
         example_cards()
         st.stop()
+    with refusals(link_to_start=True):
+        return visit, visit.dataset()
+
+
+def require_profile() -> tuple[Visit, Profile]:
+    """The same, with the table measured."""
+    visit, _ = require_dataset()
     with refusals(link_to_start=True), st.spinner(MEASURING):
         return visit, visit.profile()
 
@@ -123,6 +133,22 @@ def lead(sentence: str) -> None:
     st.markdown(f"#### {for_markdown(sentence)}", anchors=False)
 
 
+def class_legend(counts: pd.Series, *, sizes: bool = False) -> None:
+    """Name the colour of each class once, for all the charts that follow."""
+    named, rest = counts[: len(CLASS_COLOURS)], counts[len(CLASS_COLOURS) :]
+    entries = [
+        (_short(name), colour, named[name]) for name, colour in class_colours(named.index).items()
+    ]
+    entries += [(f"{len(rest)} more", GREY, rest.sum())] * bool(len(rest))
+    marks = (
+        f'<span><i style="background: {colour}"></i><b>{for_html(name)}</b>'
+        + f" {percent(rows / counts.sum())}" * sizes
+        + "</span>"
+        for name, colour, rows in entries
+    )
+    st.html(f'<div class="legend">{"".join(marks)}</div>')
+
+
 def plot(figure: go.Figure, name: str, **options: Any) -> Any:
     """Draw a chart, with any of `st.plotly_chart`'s options. Returns what that does."""
     return st.plotly_chart(figure, config={"displayModeBar": False}, **{"key": name, **options})
@@ -145,11 +171,11 @@ def panel(label: str, *, expanded: bool = False, icon: str | None = None) -> Exp
     return st.expander(label, expanded, key=f"panel {label}", icon=icon, on_change="rerun")
 
 
-def download(table: pd.DataFrame, name: str, label: str) -> None:
-    """Offer a table as CSV."""
+def download(table: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str) -> None:
+    """Offer a table as CSV. One that is slow to make can be made when it is asked for."""
     st.download_button(
         label,
-        lambda: for_spreadsheet(table),
+        lambda: for_spreadsheet(table() if callable(table) else table),
         f"{name}.csv",
         "text/csv",
         key=f"download {name}",

@@ -9,8 +9,10 @@ from typing import Any
 import pandas as pd
 
 from metarec.advice.recommendation import Recommendation, advise
+from metarec.classifiers.default_metric import AUTO, choose_metric
 from metarec.dashboard.upload import Result, Upload
 from metarec.dashboard.work import Work
+from metarec.features.column_summary import summarise
 from metarec.features.profile import Profile, profile_of
 from metarec.groups.finding import Groups, find_groups
 from metarec.groups.methods import DEFAULT_METHOD
@@ -58,7 +60,7 @@ class Visit(Upload):
     keep: list[str] = field(default_factory=list)
     text_as: str = "tfidf"
     grouping: str = DEFAULT_METHOD
-    metric: str = "accuracy"
+    metric: str = AUTO
     fast: bool = False
     explainable: bool = False
     choices: dict[str, Any] = field(default_factory=dict)
@@ -109,13 +111,19 @@ class Visit(Upload):
 
     def dataset(self) -> Dataset:
         """The table made ready for learning."""
-        table, target = self.table(), self.target()
-        return self.remembered("dataset", lambda: prepare(table, target, **self.preparing_options))
+        reading, target = self.reading(), self.target()
+        options = self.preparing_options | self.value_options
+        return self.remembered("dataset", lambda: prepare(reading, target, **options))
 
     def profile(self) -> Profile:
         """The table's meta-features."""
         dataset = self.dataset()
         return self.remembered("profile", lambda: profile_of(dataset))
+
+    def column_summary(self) -> pd.DataFrame:
+        """What each column says about the answer."""
+        dataset = self.dataset()
+        return self.remembered("column summary", lambda: summarise(dataset))
 
     def groups(self) -> Groups:
         """The natural groups of the rows."""
@@ -148,7 +156,8 @@ class Visit(Upload):
         dataset = self.dataset()
         learnt_from = dataset.digest, dataset.columns, dataset.texts
         answers = dataset.target, list(dataset.class_counts.index)
-        task = repr([learnt_from, answers, self.recommendation().metric])
+        metric, _ = choose_metric(self.metric, dataset.class_counts)
+        task = repr([learnt_from, answers, metric.key])
         work = self._works.pop(task, None) or Work()
         used = [(other, kept) for other, kept in self._works.items() if kept.jobs]
         self._works = dict([*used, (task, work)][-_MOST_TASKS:])

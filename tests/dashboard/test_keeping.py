@@ -13,7 +13,6 @@ from metarec.dashboard import cookie, keeping
 from metarec.dashboard.memory import size_of
 from metarec.dashboard.visit import Visit
 from metarec.dashboard.work import Work
-from metarec.errors import InputError
 from metarec.training.job import Job
 
 
@@ -63,11 +62,11 @@ def test_size_counts_tables_text_and_fitted_trees_once_each():
     assert size_of(tree) > 64 * tree.tree_.node_count
 
 
-def test_a_result_stays_until_a_new_one_exists(in_process):
+def test_a_result_stays_until_a_new_one_exists():
     work, go_on = Work(), threading.Event()
 
     def start(task):
-        work.start("model", lambda: Job(task, 60))
+        work.start("model", lambda: Job(task, isolated=False))
         return work.jobs["model"]
 
     def slow(job):
@@ -81,8 +80,8 @@ def test_a_result_stays_until_a_new_one_exists(in_process):
     job.cancel()
     with pytest.raises(ZeroDivisionError):
         start(lambda job: 1 / 0).wait()
-    with pytest.raises(InputError):
-        work.start("model", lambda: Job(slow, 0))
+    with pytest.raises(ZeroDivisionError):
+        work.start("model", lambda: 1 / 0)
     assert work.result("model") == "first"
 
     go_on.set()
@@ -115,9 +114,9 @@ def test_another_sheet_keeps_the_choices_that_apply_and_the_rest_come_back(workb
     assert workbook.dataset().columns == before.columns
 
 
-def test_results_outlive_a_choice_that_changes_nothing_or_is_undone(workbook, in_process):
+def test_results_outlive_a_choice_that_changes_nothing_or_is_undone(workbook):
     work = workbook.work()
-    work.start("check", lambda: Job(lambda job: "done", 60))
+    work.start("check", lambda: Job(lambda job: "done", isolated=False))
 
     workbook.file_options |= {"sheet": "loans", "header_row": 1}
     assert workbook.work() is work

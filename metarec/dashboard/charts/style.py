@@ -13,6 +13,7 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from metarec.classifiers.candidates import CLASSIFIERS, MODEL_FAMILIES
+from metarec.classifiers.metrics import ACCURACY, Metric
 from metarec.features.registry import GROUPS
 
 BLUE = "#5B66E8"
@@ -119,23 +120,31 @@ def diagonal(chart: go.Figure, low: float, high: float) -> None:
     )
 
 
-def score_axis(chart: go.Figure, scores: pd.Series, baseline: float, row: int) -> None:
-    """Fit the axis to the scores, and mark always guessing in its row.
+def score_axis(
+    chart: go.Figure, scores: pd.Series, baseline: float, row: int, metric: Metric = ACCURACY
+) -> None:
+    """Fit the axis to the scores, better to the right, and mark always guessing in its row.
 
     Where guessing is far behind, an arrow at the edge stands for it, or the rest would be squeezed.
     """
-    high = scores.max()
-    low = min(scores.min(), high - 0.05)  # or two ticks would round to the same per cent
-    far = low - baseline > max(high - low, 0.1)
-    low, high = (low, high) if far else (min(low, baseline), max(high, baseline))
+    sign = metric.sign
+    high, guess = (sign * scores).max(), sign * baseline
+    low = min((sign * scores).min(), high - 0.05)  # or two ticks would round to the same per cent
+    far = low - guess > max(high - low, 0.1)
+    low, high = (low, high) if far else (min(low, guess), max(high, guess))
     margin = 0.1 * (high - low)
-    chart.update_xaxes(range=[low - margin, high + margin], tickformat=".0%")
+    chart.update_xaxes(
+        range=[sign * (low - margin), sign * (high + margin)],
+        tickformat=".0%" if metric.is_share else ".2f",
+        nticks=6,
+        zeroline=False,
+    )
     chart.add_scatter(
-        x=[low - margin / 2 if far else baseline],
+        x=[sign * (low - margin / 2) if far else baseline],
         y=[row],
         mode="markers+text",
         marker={"size": 14, "color": GREY, "symbol": "triangle-left" if far else "circle"},
-        text=[f"{baseline:.1%}"],
+        text=[metric.format(baseline)],
         textposition="middle right" if far else "top center",
         cliponaxis=False,
         hovertemplate="always the commonest class: %{text}<extra></extra>",

@@ -7,7 +7,6 @@ from metarec.advice.recommendation import Recommendation
 from metarec.classifiers.metrics import METRICS
 from metarec.dashboard.charts.style import (
     BLUE,
-    CLASSIFIER_COLOURS,
     GREY,
     class_colours,
     name_of,
@@ -70,30 +69,34 @@ def traits(placed: pd.DataFrame) -> go.Figure:
     )
 
 
-def ranking(advice: Recommendation) -> go.Figure:
-    """Each classifier's expected score and its range, beside always guessing."""
-    rows = advice.ranking
-    labels = [*map(name_of, rows.classifier), "Always guessing"]
-    chart = rows_figure(labels, 38, title=f"Expected score: {METRICS[advice.metric].name}")
-    for row in rows.itertuples():
-        colour = CLASSIFIER_COLOURS[row.classifier]
-        chart.add_scatter(
-            x=[row.low, row.high],
-            y=[row.Index] * 2,
-            mode="lines",
-            line={"color": colour, "width": 7},
-            opacity=0.4,
-            hoverinfo="skip",
-        )
-    score_axis(chart, pd.concat([rows.low, rows.high]), advice.baseline, len(rows))
+def ranking(advice: Recommendation, most: int | None = None) -> go.Figure:
+    """The leading classifiers' expected scores and ranges, beside always guessing."""
+    rows, metric = advice.ranking[:most], METRICS[advice.metric]
+    names = [for_chart(name_of(key), 30) for key in rows.classifier]
+    chart = rows_figure([f"<b>{names[0]}</b>", *names[1:], "Always guessing"], 34)
+    chart.update_layout(margin_t=12, xaxis_title=f"Expected {for_chart(metric.in_sentence)}")
+    colours = [BLUE, *[GREY] * (len(rows) - 1)]
+    chart.add_bar(
+        base=rows.low,
+        x=rows.high - rows.low,
+        orientation="h",
+        width=0.2,
+        marker={"color": colours, "opacity": 0.4},
+        hoverinfo="skip",
+    )
+    score_axis(chart, pd.concat([rows.low, rows.high]), advice.baseline, len(rows), metric)
     return chart.add_scatter(
         x=rows.expected,
         y=rows.index,
         mode="markers+text",
-        marker={"size": 14, "color": [*map(CLASSIFIER_COLOURS.get, rows.classifier)]},
-        texttemplate="%{x:.1%}",
+        marker={"size": 13, "color": colours},
+        text=[*map(metric.format, rows.expected)],
         textposition="top center",
+        textfont_size=13,
         cliponaxis=False,
-        hovertext=[f"likely between {r.low:.1%} and {r.high:.1%}" for r in rows.itertuples()],
+        hovertext=[
+            f"likely between {metric.format(row.low)} and {metric.format(row.high)}"
+            for row in rows.itertuples()
+        ],
         hoverinfo="text",
     )

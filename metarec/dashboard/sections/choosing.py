@@ -6,9 +6,8 @@ from metarec.dashboard import session
 from metarec.dashboard.look import ASSETS
 from metarec.dashboard.visit import Visit, advising_base
 from metarec.examples import Example, examples
+from metarec.tables.formats.source import FORMATS_READ
 from metarec.tables.limits import MAX_MEGABYTES
-
-FORMATS_READ = "CSV, Excel"
 
 
 def steps() -> None:

@@ -1,16 +1,20 @@
 """The natural groups of the visitor's rows, as a section of “Profile”."""
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from metarec.dashboard import ui
-from metarec.dashboard.charts import maps
+from metarec.dashboard.charts import columns as charts
+from metarec.dashboard.charts.style import CLASS_COLOURS, class_colours
 from metarec.dashboard.visit import Visit
 from metarec.escaping import for_markdown
+from metarec.groups.finding import Groups
 from metarec.groups.methods import METHODS
 from metarec.wording import count
 
 
+@st.fragment
 def draw(visit: Visit) -> None:
     """Draw the section."""
     with ui.refusals(), st.spinner("Looking for groups"):
@@ -20,11 +24,13 @@ def draw(visit: Visit) -> None:
         "Rows that are alike were put together without looking at their classes. Each dot is a "
         "row, and both pictures show the same dots."
     )
-    for column, by in zip(st.columns(2), ("group", "class"), strict=True):
-        column.caption(f"Coloured by {by}")
-        column.plotly_chart(
-            maps.rows(groups.picture, by), key=f"rows by {by}", config={"displayModeBar": False}
-        )
+    pictures = visit.remembered(
+        f"pictures of {visit.grouping}", lambda: _pictures(groups, visit.dataset().class_counts)
+    )
+    for column, (by, picture) in zip(st.columns(2), pictures.items(), strict=True):
+        with column:
+            st.caption(f"Coloured by {by}")
+            ui.plot(picture, f"rows by {by}")
     st.markdown(
         "\n".join(
             f"- **Group {row.group}**, {count(row.rows, 'row')}: "
@@ -32,7 +38,7 @@ def draw(visit: Visit) -> None:
             for row in groups.described.itertuples()
         )
     )
-    with st.expander("More about the groups"):
+    with ui.panel("More about the groups"):
         st.write(
             f"Groups and classes agree to **{groups.agreement:.2f}**, where 1 is perfectly and 0 "
             f"is as by chance (the adjusted Rand index). {groups.oddities}"
@@ -47,5 +53,20 @@ def draw(visit: Visit) -> None:
             "group whenever a row is close to none.",
             **ui.bound_to(visit, "grouping"),
         )
-        rows = pd.concat([groups.by_row(), visit.table()], axis="columns")
-        ui.download(rows, "groups", "Download your rows with their groups")
+        ui.download(
+            lambda: pd.concat([groups.by_row(), visit.table()], axis="columns"),
+            "groups",
+            "Download your rows with their groups",
+        )
+
+
+def _pictures(groups: Groups, class_counts: pd.Series) -> dict[str, go.Figure]:
+    """The groups' colours begin where the classes' end, so that the two are not confused."""
+    picture, names = groups.picture, "Group " + groups.picture.group.astype(str)
+    classes = class_colours(class_counts.index[: len(CLASS_COLOURS)])
+    later = CLASS_COLOURS[len(classes) :] + CLASS_COLOURS[: len(classes)]
+    colours = dict(zip("Group " + groups.described.group.astype(str), later, strict=False))
+    return {
+        "group": charts.rows(picture, names, colours),
+        "class": charts.rows(picture, picture["class"], classes),
+    }

@@ -10,12 +10,12 @@ from metarec.dashboard import ui
 from metarec.dashboard.upload import Upload
 from metarec.errors import InputError
 from metarec.escaping import for_markdown
-from metarec.tables.formats.delimited import SEPARATORS
+from metarec.tables.formats.decoding import ENCODINGS
 from metarec.tables.formats.result import Reading
+from metarec.tables.formats.separators import SEPARATORS
 from metarec.wording import quote
 
-ENCODINGS = {"utf-8": "UTF-8", "cp1252": "Western European"}
-_SEPARATOR_NAMES = {character: name for name, character in SEPARATORS.items()} | {" ": "space"}
+_SEPARATOR_NAMES = {character: name for name, character in SEPARATORS.items()}
 _DECIMAL_MARKS = {".": "Point, as in 1.5", ",": "Comma, as in 1,5"}
 _DAY_FIRST = {True: "01/02 is 1 February", False: "01/02 is 2 January"}
 _GUESS = "Work it out"
@@ -28,8 +28,8 @@ def how_it_was_read(reading: Reading) -> str:
         parts.append(f"sheet {quote(reading.sheet)}")
     if reading.separator:
         parts.append(f"{_SEPARATOR_NAMES[reading.separator]} between cells")
-    if reading.encoding:
-        name = ENCODINGS.get(reading.encoding.removesuffix("-sig"), reading.encoding)
+    if reading.encoding not in (None, "ascii"):
+        name = ENCODINGS.get(str(reading.encoding).removesuffix("-sig"), reading.encoding)
         parts.append(f"{name} letters")
     if reading.header_row is not None:
         parts.append(
@@ -46,6 +46,8 @@ def controls(upload: Upload, *, values: bool = True, expanded: bool = False) -> 
     with suppress(InputError):
         upload.reading()
     last, options = upload.last_reading, upload.file_options
+    if last:
+        _letters(upload, last)
     label = "Correct how the file was read"
     with ui.panel(label, expanded=expanded, icon=":material/build:"), st.grid(3):
         if last and last.sheets:
@@ -63,6 +65,22 @@ def controls(upload: Upload, *, values: bool = True, expanded: bool = False) -> 
         if values:
             _choice(upload, "Decimal mark", upload.value_options, "decimal", _DECIMAL_MARKS)
             _choice(upload, "Order of day and month", upload.value_options, "day_first", _DAY_FIRST)
+
+
+def _letters(upload: Upload, reading: Reading) -> None:
+    """Where the encoding is in doubt, offer each by how the file's own words would look."""
+    looks = upload.remember("looks", reading.other_encodings, reading.encoding, reading.doubtful)
+    if len(looks) < 2:
+        return
+    key = f"{upload.id} letters"
+    st.session_state[key] = next(iter(looks))
+    st.selectbox(
+        "Do these words look right? If not, choose another encoding",
+        list(looks),
+        format_func=lambda encoding: f"{looks[encoding]}  ({ENCODINGS.get(encoding, encoding)})",
+        key=key,
+        on_change=lambda: upload.file_options.update(encoding=st.session_state[key]),
+    )
 
 
 def _choice(
