@@ -7,13 +7,16 @@ environment of its own: torch, then ``autogluon.tabular[lightgbm,catboost,xgboos
 """
 
 import sys
+import time
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 
 def autogluon(X, y, new):
-    """Its default preset without fastai, for at most 90 seconds."""
+    """Its default preset without fastai, for at most 90 seconds of its own CPU time."""
+    started = time.time()
+    time.time = lambda: started + time.process_time()  # so that a busy machine cannot cut it short
     from autogluon.tabular import TabularPredictor
 
     with TemporaryDirectory() as folder:

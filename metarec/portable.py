@@ -5,25 +5,22 @@ fitted estimator, `operator.methodcaller`, or `functools.partial` of a NumPy or 
 """
 
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import partial, reduce
+from itertools import repeat
+from operator import call
 from typing import Any
 
-from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline
-from sklearn.preprocessing import FunctionTransformer
+import numpy as np
+from pandas.core.common import pipe as _take_step
 
 Step = Callable[[Any], Any]
 
 
-def apply(steps: Iterable[Step], value: Any) -> Any:
-    """Take the steps in turn."""
-    return reduce(lambda value, step: step(value), steps, value)
+def pipe(*steps: Step) -> Step:
+    """Take the steps in turn. With none, a value stays as it is."""
+    return partial(reduce, _take_step, steps)
 
 
-def chain(steps: Iterable[Step]) -> Pipeline:
-    """Return a scikit-learn transformer that takes the steps in turn."""
-    return make_pipeline(*map(FunctionTransformer, steps))
-
-
-def side_by_side(branches: Iterable[Iterable[Step]]) -> FeatureUnion:
-    """Return a transformer that gives every branch the same input, and joins their columns."""
-    return FeatureUnion([(str(place), chain(steps)) for place, steps in enumerate(branches)])
+def side_by_side(branches: Iterable[Step], join: Step = np.column_stack) -> Step:
+    """Give every branch the same input, and join their results."""
+    return pipe(repeat, partial(map, call, list(branches)), list, join)

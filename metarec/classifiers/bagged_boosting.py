@@ -1,7 +1,6 @@
 """Boosted trees that find their own number of rounds."""
 
 from functools import partial
-from operator import methodcaller
 from typing import Any
 
 import lightgbm
@@ -82,15 +81,11 @@ class BaggedBoosting(PortableClassifier):
             callbacks=[lightgbm.early_stopping(_PATIENCE, verbose=False, min_delta=3e-4)],
             return_cvbooster=True,
         )["cvbooster"]
-        boosters = [
+        boosters = (
             lightgbm.Booster(model_str=booster.model_to_string(bag.best_iteration))
             for booster in bag.boosters
-        ]
-        outputs = 1 if k == 2 else k
-        each: list[list[Step]] = [
-            [partial(booster.predict, num_threads=1), methodcaller("reshape", -1, outputs)]
-            for booster in boosters
-        ]
-        mean = [methodcaller("reshape", -1, len(boosters), outputs), methodcaller("mean", axis=1)]
-        both_classes = [partial(np.multiply, [-1, 1]), partial(np.add, [1, 0])] * int(k == 2)
-        return [side_by_side(each).transform, *mean, *both_classes]
+        )
+        mean = side_by_side(
+            (partial(b.predict, num_threads=1) for b in boosters), partial(np.mean, axis=0)
+        )
+        return [mean] if k > 2 else [mean, side_by_side([partial(np.subtract, 1), np.asarray])]

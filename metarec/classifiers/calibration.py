@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from metarec.portable import Step, apply
+from metarec.portable import Step, pipe
 
 SOFTMAX = partial(softmax, axis=-1)
 # A vote of trees or neighbours gives exact zeros, which are far less sure than a tiny probability.
@@ -48,7 +48,7 @@ class Calibration:
         return [partial(np.add, self.floor), np.log, *scaling_steps(self.slope, self.bias)]
 
     def __call__(self, y_score: np.ndarray) -> np.ndarray:
-        return np.asarray(apply(self.steps(), y_score))
+        return np.asarray(pipe(*self.steps())(y_score))
 
 
 def scaling_steps(slope: float, bias: np.ndarray | float) -> list[Step]:

@@ -14,7 +14,7 @@ from sklearn.preprocessing import SplineTransformer, StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
 from metarec.classifiers.categories import encode_categories
-from metarec.portable import Step, apply, side_by_side
+from metarec.portable import Step, pipe, side_by_side
 from metarec.tables.dataset import MAX_CATEGORIES
 from metarec.text.chains import LexicalChains
 from metarec.text.tfidf import MOST_WORDS, tfidf
@@ -67,9 +67,9 @@ class Encoder(TransformerMixin, BaseEstimator):
         encoded = []
         if numbers:
             select: list[Step] = [itemgetter(numbers), methodcaller("to_numpy", float)]
-            for steps in _number_steps(values := apply(select, X), self.numbers):
+            for steps in _number_steps(values := pipe(*select)(X), self.numbers):
                 self.branches_.append([*select, *steps])
-                encoded.append(apply(steps, values))
+                encoded.append(pipe(*steps)(values))
         one_hot = _one_hot_width(X[categories])
         for name in categories:
             values, steps = encode_categories(
@@ -81,14 +81,14 @@ class Encoder(TransformerMixin, BaseEstimator):
             most = _MOST_DENSE_WORDS if self.only_for_text else MOST_WORDS
             words = LexicalChains(most) if self.text_as == "chains" else tfidf(X[name], most)
             dense = [methodcaller("toarray")] * self.only_for_text
-            encoded.append(apply([words.fit_transform, *dense], X[name]))
+            encoded.append(pipe(words.fit_transform, *dense)(X[name]))
             self.branches_.append([itemgetter(name), words.transform, *dense])
-        stack = (
-            partial(sparse.hstack, format="csr")
-            if any(map(sparse.issparse, encoded))
-            else np.hstack
-        )
-        return stack(encoded)
+        self.join_: Step = np.hstack
+        if any(map(sparse.issparse, encoded)):
+            self.join_ = pipe(
+                partial(map, sparse.csr_matrix), list, partial(sparse.hstack, format="csr")
+            )
+        return self.join_(encoded)
 
     def transform(self, X: pd.DataFrame) -> Any:
         """Encode later rows."""
@@ -97,7 +97,9 @@ class Encoder(TransformerMixin, BaseEstimator):
 
     def export(self) -> Step:
         """Return `transform` as a step that needs no metarec, unless it has lexical chains."""
-        return side_by_side(self.branches_).transform if self.branches_ else methodcaller("copy")
+        if not self.branches_:
+            return pipe()
+        return side_by_side((pipe(*steps) for steps in self.branches_), self.join_)
 
 
 def _one_hot_width(categories: pd.DataFrame) -> int:
@@ -121,7 +123,7 @@ def _number_steps(values: np.ndarray, how: str) -> list[list[Step]]:
     spread = np.where(high > low, high - low, np.ptp(filled, axis=0) + 1e-9)
     reined: list[Step] = [partial(np.add, -middle), partial(np.multiply, 1.5 / spread), np.arcsinh]
     scaler = StandardScaler()
-    scaled = scaler.fit_transform(apply(reined, filled))
+    scaled = scaler.fit_transform(pipe(*reined)(filled))
     robust: list[Step] = [fill.transform, *reined, scaler.transform, methodcaller("clip", -5, 5)]
     curved = np.flatnonzero((np.diff(np.sort(scaled, axis=0), axis=0) > 0).sum(axis=0) > 2)
     if how == "robust" or not 0 < len(curved) <= _MOST_SPLINED:

@@ -16,7 +16,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from metarec.classifiers.calibration import SOFTMAX
-from metarec.portable import Step, apply
+from metarec.portable import Step, pipe
 
 
 class PortableClassifier(ClassifierMixin, BaseEstimator):
@@ -41,7 +41,7 @@ class PortableClassifier(ClassifierMixin, BaseEstimator):
         """Return each class's probability."""
         check_is_fitted(self)
         X = validate_data(self, X, reset=False, **self._checks)
-        return np.asarray(apply(self.steps_, X), dtype=float)
+        return np.asarray(pipe(*self.steps_)(X), dtype=float)
 
     def predict(self, X: Any) -> np.ndarray:
         """Return the likeliest class."""
@@ -91,7 +91,7 @@ class Fitted:
         return [*encoding, *to_probabilities(classifier, self.seen.sum()), np.asarray, placed]
 
     def __call__(self, X: Any) -> np.ndarray:
-        return np.asarray(apply(self.steps(), X))
+        return np.asarray(pipe(*self.steps())(X))
 
 
 def to_probabilities(classifier: Any, k: int) -> list[Step]:

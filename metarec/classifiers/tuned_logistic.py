@@ -13,6 +13,7 @@ from metarec.portable import Step
 
 _FOLDS = 3
 _ENOUGH_CHECKED = 1_000
+_WORTH_A_STEP = 2e-4
 
 
 class TunedLogistic(PortableClassifier):
@@ -23,10 +24,10 @@ class TunedLogistic(PortableClassifier):
 
     Parameters
     ----------
-    smallest_C, largest_C : the ends of the search, which multiplies C by four at each step.
+    smallest_C, largest_C : the ends of the search, which multiplies C by six at each step.
     """
 
-    def __init__(self, smallest_C: float = 0.004, largest_C: float = 100) -> None:
+    def __init__(self, smallest_C: float = 0.006, largest_C: float = 100) -> None:
         self.smallest_C = smallest_C
         self.largest_C = largest_C
 
@@ -37,16 +38,19 @@ class TunedLogistic(PortableClassifier):
             (_model(), X[folds != f], y[folds != f], X[folds == f], y[folds == f]) for f in used
         ]
         best, least, C = 1.0, np.inf, self.smallest_C
-        with warnings.catch_warnings(), config_context(assume_finite=True):
+        with (
+            warnings.catch_warnings(),
+            config_context(assume_finite=True, skip_parameter_validation=True),
+        ):
             warnings.simplefilter("ignore", ConvergenceWarning)
             while inner and self.largest_C >= C:
                 loss = 0.0
                 for model, *taught, new, actual in inner:
                     chances = model.set_params(C=C).fit(*taught).predict_proba(new)
                     loss -= np.log(chances[np.arange(len(actual)), actual] + 1e-4).mean()
-                if loss > least:
+                if loss > least - _WORTH_A_STEP * len(inner):
                     break
-                best, least, C = C, loss, 4 * C
+                best, least, C = C, loss, 6 * C
             return [_model(best).fit(X, y).predict_proba]
 
 

@@ -46,7 +46,7 @@ def check(table: Any, target: str, *, budget: float = BUDGET_SECONDS, **options:
         False means none, and by default the audit decides.
     pasted : whether equal rows stay in one fold. By default they do if they look pasted.
     blend : False keeps the model to a single classifier, as ``explainable`` does.
-    folds : by default 10 up to 1,000 rows, 5 up to 5,000, and 3 beyond.
+    folds : by default 10 for named classifiers. The short list gets 5, or 3 beyond 5,000 rows.
     budget : seconds for the whole check. A classifier that runs out of its share is reported in
         ``failures``, and the rest go on.
     table, target, options : as for `recommend`: ``metric``, ``kinds`` and so on.

@@ -11,7 +11,7 @@ import pandas as pd
 
 from metarec.classifiers.default_metric import real_classes
 from metarec.errors import InputError
-from metarec.portable import Step, apply
+from metarec.portable import Step, pipe
 from metarec.tables.cells import cell_text
 from metarec.wording import quote, suggest
 
@@ -46,7 +46,7 @@ class Decision:
         return [partial(np.multiply, weights), partial(np.add, offsets), methodcaller("argmax", 1)]
 
     def __call__(self, y_score: np.ndarray) -> np.ndarray:
-        return np.asarray(apply(self.steps(), y_score))
+        return np.asarray(pipe(*self.steps())(y_score))
 
 
 @dataclass(frozen=True)

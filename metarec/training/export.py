@@ -7,8 +7,9 @@ from operator import methodcaller
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer
 
-from metarec.portable import Step, chain, side_by_side
+from metarec.portable import Step, pipe, side_by_side
 from metarec.tables.cleaner import Cleaner
 from metarec.training.blend import Blend
 from metarec.training.cutoff import Decision
@@ -22,14 +23,18 @@ def assemble(
     decision: Decision,
 ) -> Pipeline:
     """Return the pipeline from a table, as pandas reads it, to labels and probabilities."""
-    each = side_by_side([*members[key], *blend.calibrations[key].steps()] for key in blend.weights)
+    each = side_by_side(
+        pipe(*members[key], *blend.calibrations[key].steps()) for key in blend.weights
+    )
     mean = np.vstack([weight * np.eye(len(labels)) for weight in blend.weights.values()])
-    logarithm: list[Step] = [partial(np.maximum, 1e-300), np.log]
+    blending = pipe(
+        methodcaller("dot", mean), *blend.calibration.steps(), partial(np.maximum, 1e-300), np.log
+    )
     return Pipeline(
         [
             ("clean", cleaner.export()),
-            ("members", each),
-            ("blend", chain([methodcaller("dot", mean), *blend.calibration.steps(), *logarithm])),
+            ("members", FunctionTransformer(each)),
+            ("blend", FunctionTransformer(blending)),
             ("classify", deciding(labels, decision)),
         ]
     )
@@ -43,5 +48,5 @@ def deciding(labels: np.ndarray, decision: Decision) -> LogisticRegression:
     last, k = LogisticRegression(), len(labels)
     last.coef_ = np.array([[-1.0, 1.0]]) if k == 2 else np.eye(k)
     last.intercept_, last.classes_, last.n_features_in_ = np.zeros(len(last.coef_)), labels, k
-    last.predict = chain([np.exp, *decision.steps(), labels.take]).transform
+    last.predict = pipe(np.exp, *decision.steps(), labels.take)
     return last

@@ -10,7 +10,7 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import gen_batches
 
 from metarec.errors import InputError
-from metarec.portable import apply
+from metarec.portable import pipe
 from metarec.storage import write_new
 from metarec.summaries import Summarised
 from metarec.tables.cleaner import Cleaner
@@ -129,12 +129,10 @@ class Model(Summarised):
         if len(features) == 0:
             raise InputError("The table has no rows to predict.")
         labels, probabilities, last = [], [], self.pipeline[-1]
+        encode = pipe(*(s.transform for _, s in self.pipeline.steps[1:-1] if s != "passthrough"))
         batch = min(_ROWS_AT_A_TIME, max(_CELLS_AT_A_TIME // features.shape[1], 1))
         for rows in gen_batches(len(features), batch):
-            encoded = apply(
-                (s.transform for _, s in self.pipeline.steps[1:-1] if s != "passthrough"),
-                features.iloc[rows],
-            )
+            encoded = encode(features.iloc[rows])
             labels.append(last.predict(encoded))
             probabilities.append(last.predict_proba(encoded))
         found = np.vstack(probabilities).astype(float)

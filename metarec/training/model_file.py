@@ -14,7 +14,6 @@ from typing import Any
 from sklearn.pipeline import Pipeline
 
 from metarec.errors import InputError
-from metarec.portable import chain
 from metarec.tables.cleaner import Cleaner
 from metarec.training import releases
 from metarec.wording import quote
@@ -79,9 +78,7 @@ def _from_version_1(pickled: bytes, about: dict[str, Any]) -> tuple[Pipeline, di
     encode, last = pipeline["encode"], pipeline[-1]
     if hasattr(last, "calibrated_classifiers_"):  # its labels were the votes', even where they tie
         inner = last.calibrated_classifiers_[0].estimator
-        last.predict = chain(
-            [inner.predict, inner.classes_.searchsorted, last.classes_.take]
-        ).transform
+        last.predict = pipe(inner.predict, inner.classes_.searchsorted, last.classes_.take)
     features = list((last if encode == "passthrough" else encode).feature_names_in_)
     schema = about.pop("schema")
     return pipeline, about | {

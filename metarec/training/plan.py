@@ -20,12 +20,12 @@ from metarec.classifiers.validation import Split
 from metarec.errors import InputError
 from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
+from metarec.tables.labels import FOLDS
 from metarec.tables.names import unique_names
 from metarec.training.blend import BLEND
 from metarec.wording import quote
 
-_FOLDS_UP_TO = {1_000: 10, 5_000: 5}
-_FEWEST_FOLDS, _FEWEST_BY_TIME = 3, 5
+_MANY_ROWS = 5_000
 _RACED_FROM_ROWS = 6_000
 
 
@@ -97,7 +97,7 @@ def plan_check(
     named = None if classifiers is None else _candidates(classifiers)
     audited = audit(dataset, group=group, time=time, pasted=pasted, keep=keep)
     sample = audited.splitting.sample(dataset)
-    folds = folds or _enough_folds(sample, audited.splitting)
+    folds = folds or (FOLDS if named else _short_list_folds(sample, audited.splitting))
     splits = audited.splitting.folds(sample, folds)
 
     costly = frozenset[str]()
@@ -123,10 +123,12 @@ def plan_check(
     )
 
 
-def _enough_folds(sample: Dataset, splitting: Splitting) -> int:
-    """More folds waste fewer rows, which matters less the more rows there are."""
-    fewest = _FEWEST_FOLDS if splitting.time is None else _FEWEST_BY_TIME
-    return next((n for rows, n in _FOLDS_UP_TO.items() if len(sample.y) <= rows), fewest)
+def _short_list_folds(sample: Dataset, splitting: Splitting) -> int:
+    """Its members split the rows again themselves. Periods of time must be many to show a lead."""
+    many_rows = len(sample.y) > _MANY_ROWS
+    if splitting.time is None:
+        return 3 if many_rows else 5
+    return 5 if many_rows else FOLDS
 
 
 def _candidates(classifiers: Any) -> dict[str, Candidate]:

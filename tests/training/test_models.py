@@ -53,47 +53,50 @@ def run_script(text, tmp_path, monkeypatch, capsys, *arguments):
     return capsys.readouterr().out.partition("\n")[::2]
 
 
-@pytest.mark.parametrize(
-    "keys", [*([key] for key in CLASSIFIERS), ["svm", "knn", "splines"]], ids="+".join
-)
+def assert_alike(bare, rows, found):
+    features = bare[:1].transform(rows)
+    assert list(bare[1:].predict(features)) == list(found.prediction)
+    assert bare[1:].predict_proba(features) == pytest.approx(found.filter(like="probab"), abs=1e-5)
+
+
+@pytest.mark.parametrize("key", CLASSIFIERS)
 def test_the_bare_pipeline_the_script_and_the_model_answer_alike(
-    table, keys, tmp_path, capsys, monkeypatch
+    make_loans, key, tmp_path, capsys, monkeypatch
 ):
     file, new, target = tmp_path / 'it\'s """here""".csv', tmp_path / "new.csv", 'the "y" {0}'
-    grades = pd.qcut(table.income + 20 * table.age, [0, 0.6, 0.85, 1], labels=["a", "b", "c"])
-    rows = table.assign(
-        **{target: grades if len(keys[0]) % 2 else table.outcome}, rate=table.age.astype(str) + "%"
-    )
+    rows = make_loans(70, seed=len(key))[["income", "town", "outcome"]]
+    grades = pd.qcut(rows.income.rank() + np.arange(70), [0, 0.6, 0.8, 1], labels=["a", "b", "c"])
+    rows[target] = grades if len(key) % 2 else rows.outcome
     rows.loc[::5, "town"] = rows.town.str.upper()
-    rows[:90].to_csv(file, index=False)
-    goal, preparing = Goal(cutoff=0.3), {"leave_out": ["outcome"]}
-    trained = metarec.train(
-        metarec.read_table(file),
-        target,
-        classifiers=map(quick, keys),
-        folds=2,
-        cutoff=0.3,
-        **preparing,
-    )
-    bare = joblib.load(io.BytesIO(trained.model.to_bytes()))
+    rows[:50].to_csv(file, index=False)
+    rows[50:].to_csv(new, index=False)
+    preparing = {"leave_out": ["outcome"]}
+    trained = metarec.train(file, target, classifier=quick(key), folds=2, cutoff=0.3, **preparing)
 
-    def assert_alike(found):
-        read = pd.read_csv(new)
-        assert list(bare.predict(read)) == list(found.prediction)
-        assert bare.predict_proba(read) == pytest.approx(found.filter(like="probab"), abs=1e-5)
+    text = script(trained.check, file, {}, preparing, goal=trained.goal)
+    score, printed = run_script(text, tmp_path, monkeypatch, capsys, file, new)
 
-    @settings(max_examples=3)
-    @given(st.lists(st.integers(90, 119), min_size=1, max_size=6))
-    def any_few_rows(places):
-        rows.iloc[places].to_csv(new, index=False)
-        assert_alike(trained.model.predict(new))
-
-    any_few_rows()
-    rows[90:].to_csv(new, index=False)
-    text = script(trained.check, file, {}, preparing, goal=goal)
-    score, predictions = run_script(text, tmp_path, monkeypatch, capsys, file, new)
     assert score == f"{trained.check.metric}: {trained.score:.4f}"
-    assert_alike(pd.read_csv(io.StringIO(predictions)))
+    found = trained.model.predict(new)
+    assert printed.splitlines() == found.to_csv(index=False).splitlines()
+    assert_alike(joblib.load(io.BytesIO(trained.model.to_bytes())), pd.read_csv(new), found)
+
+
+def test_any_few_new_rows_get_the_same_answers_by_either_route(table, tmp_path):
+    rows, new = table.assign(rate=table.age.astype(str) + "%"), tmp_path / "new.csv"
+    rows[:90].to_csv(new, index=False)
+    keys = ["svm", "knn", "logistic"]
+    model = metarec.train(metarec.read_table(new), "outcome", classifiers=keys, folds=2).model
+    bare, everyone = joblib.load(io.BytesIO(model.to_bytes())), model.predict(rows)
+
+    @settings(max_examples=5)
+    @given(st.lists(st.integers(90, 119), min_size=1, max_size=4))
+    def these_rows(places):
+        rows.iloc[places].to_csv(new, index=False)
+        assert_alike(bare, pd.read_csv(new), found := model.predict(new))
+        assert list(found.iloc[:, -1]) == list(everyone.iloc[places, -1])
+
+    these_rows()
 
 
 @pytest.mark.parametrize("key", ["c45", "svm", "xgboost"])
