@@ -23,7 +23,7 @@ from metarec.tables.formats.grid import TOP_ROWS, find_table
 from metarec.tables.formats.layout import COMMENT, Row, filled
 from metarec.tables.formats.result import Reading
 from metarec.tables.formats.separators import SEPARATORS
-from metarec.tables.limits import MAX_BYTES, MAX_COLUMNS, check_shape
+from metarec.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_LINES, check_shape
 
 __all__ = ["SEPARATORS", "read_delimited"]
 
@@ -38,6 +38,8 @@ csv.field_size_limit(MAX_BYTES)
 
 def read_delimited(utf8: bytes, *, header_row: int | None, separator: str | None) -> Reading:
     """Read text with a row on each line."""
+    if (lines := _count(utf8, "\n", 0, len(utf8))) > MAX_LINES:
+        check_shape(lines, 1)
     if hint := _EXCEL_HINT.match(utf8):
         utf8, separator = utf8[hint.end() :], separator or hint[1].decode()
     top = 0
@@ -125,7 +127,7 @@ class _Parser:
         """Read rows of one width, and move past them, unless Python's reader might differ."""
         utf8, names = self._utf8, [str(j) for j in range(width)]
         if quoted := utf8.find(b'"', start, end) >= 0:
-            quotes = np.count_nonzero(np.frombuffer(utf8, np.uint8, end - start, start) == ord('"'))
+            quotes = _count(utf8, '"', start, end)
             for _ in range(100):  # finish a cell that has several lines
                 if quotes % 2 and (further := utf8.find(b"\n", end) + 1):
                     quotes, end = quotes + utf8.count(b'"', end, further), further
@@ -166,6 +168,13 @@ class _Parser:
                 f"The file seems cut short: its last row stops after {len(self._last):,} of "
                 f"{usual:,} cells. Save or download it again, or delete that row."
             )
+
+
+def _count(utf8: bytes, character: str, start: int, end: int) -> int:
+    """Count as ``bytes.count`` does, at several times its speed."""
+    codes, step = np.frombuffer(utf8, np.uint8)[start:end], 2**20
+    pieces = (codes[at : at + step] for at in range(0, len(codes), step))
+    return sum(int(np.count_nonzero(piece == ord(character))) for piece in pieces)
 
 
 def _starts_with_space(column: pa.ChunkedArray) -> bool:

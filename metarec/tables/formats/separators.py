@@ -72,7 +72,9 @@ def _single_spaced(line: str) -> str:
 
 def with_plain_spaces(utf8: bytes) -> bytes:
     """Leave only spaces between the cells, and none around them."""
-    return b"\n".join(line.strip(b" ") for line in utf8.replace(b"\t", b" ").split(b"\n"))
+    plain = io.BytesIO()
+    plain.writelines(line.replace(b"\t", b" ").strip() + b"\n" for line in io.BytesIO(utf8))
+    return plain.getvalue() if utf8.endswith(b"\n") else plain.getvalue()[:-1]
 
 
 def lined_up_rows(utf8: bytes) -> Iterator[list[str]] | None:

@@ -1,4 +1,4 @@
-"""What a look through a workbook's XML shows, and the reader of its values does not.
+"""What a look through a workbook's own bytes shows, and the reader of its values does not.
 
 The reader fills in every cell up to the farthest one, and cannot be stopped, so a sheet's size has
 to be known first. Patterns are used because a parser in Python would take ten times as long as
@@ -8,6 +8,7 @@ the reading itself.
 import html
 import posixpath
 import re
+import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
@@ -23,6 +24,7 @@ _FORMULA = re.compile(
 )
 _HIDDEN = re.compile(rb'<(?:\w+:)?(row|col) ([^>]*\bhidden="(?:1|true)"[^>]*+)>')
 _SHARED = re.compile(rb't="s"[^>]*+>\s*<(?:\w+:)?v>([0-9]+)')
+_XLS_DIMENSIONS = re.compile(rb"(?s)\x00\x02\x0e\x00(..\0\0..[\0\1]\0.\0.[\0\1])\0\0")
 _ODS_TABLE = re.compile(rb"<table:table(\s[^>]*?)?(/?)>")
 _ODS_PART = re.compile(
     rb"<table:(table-row|table-column|table-cell|covered-table-cell)(\s[^>]*?)?(?:/>|>)"
@@ -111,6 +113,12 @@ def _xlsx_sheet(pieces: Iterator[bytes], lengths: list[int], to_be_computed: boo
     if to_be_computed and results == {b"0"}:  # some programs write 0 for every formula
         facts.unsaved_columns |= set(map(_column, of_formulas))
     return facts
+
+
+def xls_cells(content: bytes) -> int:
+    """Add up the sizes that the sheets of an xls file state, since all of them are read at once."""
+    ranges = (struct.unpack("<IIHH", found) for found in _XLS_DIMENSIONS.findall(content))
+    return sum(max(bottom - top, 0) * max(right - left, 0) for top, bottom, left, right in ranges)
 
 
 def ods_tables(xml: bytes) -> Iterator[tuple[str, int, int]]:

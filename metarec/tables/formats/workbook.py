@@ -24,7 +24,7 @@ from metarec.tables.formats.grid import TOP_ROWS, Found, find_table
 from metarec.tables.formats.layout import Row, filled
 from metarec.tables.formats.result import Reading
 from metarec.tables.formats.sheet_facts import Corner, SheetFacts
-from metarec.tables.limits import MAX_SHEET_CELLS, check_unpacked
+from metarec.tables.limits import MAX_ODS_CELLS, MAX_SHEET_CELLS, check_unpacked
 from metarec.tables.names import unique_names
 from metarec.wording import count, quote, quote_all
 
@@ -69,6 +69,11 @@ def _open(content: bytes, sheet: str | None) -> tuple[CalamineWorkbook, dict[str
         check_unpacked(sum(part.file_size for part in archive.infolist()), "workbook")
         if is_ods:
             content, of_ods = _without_vast_sheets(content, archive, sheet)
+    elif sheet_facts.xls_cells(content) > MAX_SHEET_CELLS:
+        raise InputError(
+            f"The sheets together reach past the limit of {MAX_SHEET_CELLS:,} cells. Delete any "
+            "stray cells, or save the workbook as xlsx."
+        )
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     check_named(sheet, book.sheet_names, "The workbook has no sheet")
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
@@ -88,11 +93,11 @@ def _without_vast_sheets(
     xml = archive.read("content.xml")
     places = {name: (start, end) for name, start, end in sheet_facts.ods_tables(xml)}
     facts = {name: sheet_facts.ods_facts(xml, *place) for name, place in places.items()}
-    if sum(known.area + known.text_bytes for known in facts.values()) <= MAX_SHEET_CELLS:
+    if sum(known.area + known.text_bytes for known in facts.values()) <= MAX_ODS_CELLS:
         return content, facts
     wanted = sheet or first_substantial({name: known.filled for name, known in facts.items()})
     check_named(sheet, list(facts), "The workbook has no sheet")
-    _check_size(wanted, facts[wanted])
+    _check_size(wanted, facts[wanted], MAX_ODS_CELLS)
     smaller = io.BytesIO()
     with ZipFile(smaller, "w") as copy:
         for name in ("mimetype", "META-INF/manifest.xml"):
@@ -106,17 +111,17 @@ def _without_vast_sheets(
     return smaller.getvalue(), facts
 
 
-def _check_size(name: str, facts: SheetFacts) -> None:
-    if facts.area > MAX_SHEET_CELLS:
+def _check_size(name: str, facts: SheetFacts, most: int) -> None:
+    if facts.area > most:
         raise InputError(
             f"The sheet {quote(name)} reaches to {xl_rowcol_to_cell(*facts.corner)}, past the "
-            f"limit of {MAX_SHEET_CELLS:,} cells. Delete any stray cells, or save it as CSV."
+            f"limit of {most:,} cells. Delete any stray cells, or save it as CSV."
         )
     check_unpacked(facts.text_bytes, "workbook")
 
 
 def _load(book: CalamineWorkbook, name: str, facts: SheetFacts) -> CalamineSheet:
-    _check_size(name, facts)
+    _check_size(name, facts, MAX_SHEET_CELLS)
     sheet = book.get_sheet_by_name(name, load_merged_cells=facts.ask_for_merges)
     if facts.ask_for_merges:
         facts.merges = sheet.merged_cell_ranges

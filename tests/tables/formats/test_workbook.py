@@ -13,6 +13,8 @@ from odf.text import P
 
 from metarec import InputError
 from metarec.tables.formats.source import read_cells
+from metarec.tables.preparing import prepare
+from metarec.tables.reading import to_table
 
 NAMES = ["id", "mass", "age", "state"]
 
@@ -135,6 +137,7 @@ def test_formulas_and_hidden_parts_of_an_xlsx(cases):
     reading = read_cells(saved(book))
 
     assert len(reading.cells) == 40
+    assert set(reading.findings) <= set(prepare(to_table(reading), "state").findings)
     assert findings(reading)["unsaved_formulas"].columns == ("double",)
     assert findings(reading)["hidden_columns"].columns == ("mass",)
     assert "2 rows" in findings(reading)["hidden_rows"].message
@@ -215,3 +218,14 @@ def test_a_sheet_that_understates_its_size():
 
     with pytest.raises(InputError, match="XFD1048576"):
         read_cells(out.getvalue())
+
+
+def test_stray_cells_on_several_sheets_of_an_xls():
+    book = xls([NAMES], [])
+    for name in "ab":
+        sheet = book.add_sheet(name)
+        sheet.write(0, 0, 1)
+        sheet.write(65_535, 255, 1)
+
+    with pytest.raises(InputError, match="stray cells"):
+        read_cells(saved(book))
