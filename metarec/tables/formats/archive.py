@@ -84,7 +84,7 @@ def from_zip(content: bytes, wanted: str | None) -> Member:
 
 def _tables(archive: ZipFile) -> dict[str, int]:
     """Return the size of each table. One for training comes first, as it holds the answers."""
-    files = {PurePosixPath(p.filename): p for p in archive.infolist() if not p.is_dir()}
+    files = {PurePosixPath(p.filename): p for p in archive.infolist() if p.filename[-1:] not in "/"}
     shown = [path for path in files if not path.name.lower().startswith(_NOT_TABLES)]
     tables = [path for path in shown if path.suffix.lower() in ALL_SUFFIXES]
     tables = tables or [path for path in shown if not path.suffix]

@@ -1,5 +1,7 @@
 """Parquet, whose columns come with their types."""
 
+from itertools import product
+
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -57,24 +59,30 @@ def _series(column: pa.ChunkedArray, categorical: bool) -> pd.Series:
 
 def _check_decoded_size(content: bytes, about: pq.FileMetaData) -> None:
     """A long text that is stored once can stand in millions of rows, which no footer shows."""
-    size, pages, texts = 0, 0, dict[int, bool]()
-    for group in map(about.row_group, range(about.num_row_groups)):
-        for j in range(about.num_columns):
-            chunk, column = group.column(j), about.schema.column(j)
-            width = max(column.length, _VALUE_BYTES.get(column.physical_type, 8))
-            size += chunk.num_values * width
-            pages += chunk.total_uncompressed_size
-            if column.physical_type == "BYTE_ARRAY":
-                texts[j] = texts.get(j, False) or "DELTA_BYTE_ARRAY" in chunk.encodings
-    check_unpacked(max(size, pages), _WHAT)
-    coded = [j for j, by_prefix in texts.items() if not by_prefix]
-    file = pq.ParquetFile(pa.BufferReader(content), metadata=about, read_dictionary=coded)
-    for j, by_prefix in texts.items():
-        rows = 64 if by_prefix else 2**18
-        for group in range(about.num_row_groups):
-            for batch in file.reader.iter_batches(rows, [group], [j], use_threads=False):
-                size += _text_bytes(batch.column(0))
-                check_unpacked(size, _WHAT)
+    groups = [about.row_group(i) for i in range(about.num_row_groups)]
+    check_unpacked(sum(group.total_byte_size for group in groups), _WHAT)
+    columns = [about.schema.column(j) for j in range(about.num_columns)]
+    texts = [j for j, column in enumerate(columns) if column.physical_type == "BYTE_ARRAY"]
+    coded = pq.ParquetFile(
+        pa.BufferReader(content), metadata=about, read_dictionary=texts, pre_buffer=True
+    )
+    try:  # reading reports a damaged description of a column, and asking for it aborts the process
+        next(coded.iter_batches(1, use_threads=False), None)
+    except OSError as error:
+        if "Not yet implemented" not in str(error):  # text by prefixes cannot be read as codes
+            raise
+    size = 0
+    for j, column in enumerate(columns):
+        width = max(column.length, _VALUE_BYTES.get(column.physical_type, 8))
+        size += width * sum(group.column(j).num_values for group in groups)
+    check_unpacked(size, _WHAT)
+    plain = pq.ParquetFile(pa.BufferReader(content), metadata=about)
+    for j, (i, group) in product(texts, enumerate(groups)):
+        by_prefixes = "DELTA_BYTE_ARRAY" in group.column(j).encodings
+        file, rows = (plain, 64) if by_prefixes else (coded, 2**18)
+        for batch in file.reader.iter_batches(rows, [i], [j], use_threads=False):
+            size += _text_bytes(batch.column(0))
+            check_unpacked(size, _WHAT)
 
 
 def _text_bytes(values: pa.Array) -> int:

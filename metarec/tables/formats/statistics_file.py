@@ -1,7 +1,9 @@
 """SPSS and Stata files, with their value labels and declared missing codes."""
 
-import io
-import warnings
+import pickle
+import subprocess
+import sys
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -10,35 +12,42 @@ from metarec.errors import InputError
 from metarec.tables.cells import cell_text
 from metarec.tables.formats.result import Reading
 from metarec.tables.formats.signatures import SPSS
-from metarec.tables.limits import MAX_ROWS, MAX_SHEET_CELLS, check_shape, check_unpacked
+from metarec.tables.limits import (
+    MAX_SHEET_CELLS,
+    MAX_UNPACKED_MEGABYTES,
+    check_shape,
+    check_unpacked,
+)
 
 _FEW_ROWS = 30
-_BAD_VALUES = (ValueError, OverflowError, LookupError, TypeError)
+_SECONDS = 120
+_COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("readstat_process.py"))]
 
 
 def read_statistics(content: bytes, program: str, *, encoding: str | None) -> Reading:
     """Read a file of that ``program``. Codes that it declares to be missing are empty cells."""
-    import pyreadstat
-
-    read = pyreadstat.read_sav if program == SPSS else pyreadstat.read_dta
+    function = "read_sav" if program == SPSS else "read_dta"
+    orders = pickle.dumps(
+        (function, content, encoding, MAX_SHEET_CELLS, MAX_UNPACKED_MEGABYTES * 2**20)
+    )
     try:
-        with warnings.catch_warnings(action="ignore"):
-            _, about = read(io.BytesIO(content), metadataonly=True, encoding=encoding)
-            rows, columns = about.number_rows or 0, about.number_columns or 1
-            check_shape(rows, columns, MAX_SHEET_CELLS)
-            if content.startswith(b"$FL3"):  # compressed as a zip is
-                check_unpacked(rows * sum(about.variable_storage_width.values()), "SPSS file")
-            most = min(MAX_ROWS, MAX_SHEET_CELLS // columns) + 1  # a file need not say how many
-            cells, about = read(io.BytesIO(content), encoding=encoding, row_limit=most)
-    except InputError:
-        raise
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, *_BAD_VALUES) as error:
+        done = subprocess.run(
+            _COMMAND, input=orders, capture_output=True, check=True, timeout=_SECONDS
+        )
+    except subprocess.SubprocessError as error:
+        if b"ModuleNotFoundError" in (getattr(error, "stderr", None) or b""):
+            raise ModuleNotFoundError("pyreadstat is not installed", name="pyreadstat") from error
         raise InputError(
             f"The {program} file is damaged, cut short, or in another encoding than it says. Save "
             "or download it again, or choose its encoding."
         ) from error
-    check_shape(len(cells), columns, MAX_SHEET_CELLS)
-    for name, labels in about.variable_value_labels.items():
+    columns, all_labels, rows, size = pickle.loads(done.stdout)
+    check_shape(rows, len(columns), MAX_SHEET_CELLS)
+    check_unpacked(size, f"{program} file")
+    cells = pd.DataFrame(
+        {name: pd.Series(columns.pop(name)).infer_objects() for name in list(columns)}, copy=False
+    )
+    for name, labels in all_labels.items():
         if name in cells and _names_categories(labels, cells[name]):
             named = {
                 code: labels.get(code) or cell_text(code) for code in cells[name].dropna().unique()

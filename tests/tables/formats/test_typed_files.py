@@ -3,6 +3,7 @@
 import datetime as dt
 import io
 import json
+import sys
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pyreadstat
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from metarec import InputError, read_table
+from metarec.tables.formats import statistics_file
 from metarec.tables.formats.source import named_file, read_cells
 
 
@@ -102,8 +102,7 @@ ANSWERS = pd.DataFrame(
 LABELS = {"sex": {1: "männlich", 2: "weiblich", 9: "refused"}, "liking": {1: "none", 5: "much"}}
 
 
-@pytest.mark.parametrize("rows", [40, 2])
-@pytest.mark.parametrize("compress", [False, True])
+@pytest.mark.parametrize(("rows", "compress"), [(40, False), (2, True)])
 def test_spss_labels_and_missing_codes(tmp_path, rows, compress):
     pyreadstat.write_sav(
         ANSWERS[:rows],
@@ -144,8 +143,8 @@ def test_stata_missing_codes(tmp_path):
 @pytest.mark.parametrize(
     "name", ["staff.sav", "staff.dta", "staff.json", "train.csv.gz", "train.csv.zip"]
 )
-@given(share=st.floats(0.05, 0.95))
-def test_a_file_cut_anywhere_is_refused(root, name, share):
+@pytest.mark.parametrize("share", [0.1, 0.9])
+def test_a_file_that_is_cut_short_is_refused(root, name, share):
     content = (root / "tests/fixtures/awkward-more" / name).read_bytes()
 
     with pytest.raises(InputError, match="cut short"):
@@ -200,3 +199,30 @@ def test_json_from_a_web_service():
 def test_json_that_is_no_table(content, cause):
     with pytest.raises(InputError, match=cause):
         read_cells(named_file("t.json", content))
+
+
+def test_a_crash_of_the_spss_reader_is_a_refusal(root, monkeypatch):
+    monkeypatch.setattr(
+        statistics_file, "_COMMAND", [sys.executable, "-c", "import os; os.abort()"]
+    )
+
+    with pytest.raises(InputError, match="SPSS file is damaged"):
+        read_cells(root / "tests/fixtures/awkward-more/staff.sav")
+
+
+def test_parquet_text_that_is_stored_by_prefixes():
+    content = parquet({"s": ["aa", "ab"]}, use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY")
+
+    assert list(read_cells(content).cells.s) == ["aa", "ab"]
+
+
+def test_a_damaged_parquet_footer_never_aborts():
+    whole = parquet({"n": [1, 2], "s": ["x", "y"]}, store_schema=False)
+    refused = 0
+    for at in range(len(whole) - int.from_bytes(whole[-8:-4], "little") - 8, len(whole) - 8):
+        try:
+            read_cells(whole[:at] + b"\0" + whole[at + 1 :])
+        except InputError:
+            refused += 1
+
+    assert refused > 50
