@@ -2,7 +2,7 @@
 
     python benchmarks/flaml_zero_shot.py CORPUS data/fresh
 
-It writes flaml.csv into the second folder, for the tables on which the study reports.
+It writes flaml.csv into the second folder. Tables that the file already has are kept.
 """
 
 import sys
@@ -14,12 +14,12 @@ from flaml.default import LGBMClassifier
 from metarec import prepare
 from metarec.classifiers.validation import fresh_split
 from metarec.metabase.store import MetaBase
-from metarec.storage import write_frame
-from metarec.study.subsets import halves
+from metarec.storage import read_frame, write_frame
 
 corpus, out = map(Path, sys.argv[1:3])
-half, rows = halves(MetaBase.shipped().tables.family), []
-for name in half.index[half == "report"].intersection(MetaBase.load(out).scores.dataset):
+file = out / "flaml.csv"
+rows = read_frame(file).to_dict("records") if file.exists() else []
+for name in MetaBase.load(out).tables.index.difference([row["dataset"] for row in rows]):
     dataset = prepare(pd.read_parquet(corpus / f"{name}.parquet"), "target")
     X = dataset.features.astype(dict.fromkeys(dataset.features.select_dtypes("str"), "category"))
     X = X.set_axis([f"c{j}" for j in range(X.shape[1])], axis=1)
@@ -29,4 +29,4 @@ for name in half.index[half == "report"].intersection(MetaBase.load(out).scores.
         X.iloc[train], pd.Series(y[train], X.index[train])
     )
     rows.append({"dataset": name, "accuracy": (model.predict(X.iloc[test]) == y[test]).mean()})
-write_frame(pd.DataFrame(rows), out / "flaml.csv")
+    write_frame(pd.DataFrame(rows).sort_values("dataset"), file)

@@ -13,9 +13,9 @@ import pandas as pd
 from sklearn.datasets import load_svmlight_file
 from sklearn.preprocessing import scale
 
-from metarec.study.contest.annealing import NeighbourScore, anneal
-from metarec.study.contest.designs import ANNEALING_STEPS
-from metarec.study.contest.ranking_quality import fit_lambdamart, ranking_quality
+from metarec.study.benchmark.annealing import NeighbourScore, anneal
+from metarec.study.benchmark.ranking_quality import fit_lambdamart, ranking_quality
+from metarec.study.benchmark.recommenders import ANNEALING_STEPS
 
 (X, grades, queries), (test_X, test_grades, test_queries) = (
     load_svmlight_file(Path(sys.argv[1], f"{part}.txt.gz"), query_id=True, n_features=46)

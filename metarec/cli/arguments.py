@@ -87,8 +87,9 @@ def parser() -> argparse.ArgumentParser:
         "--fresh-rows", action="store_true", help="hold back a third of each table, to judge advice"
     )
 
-    study = command("study", "repeat the paper's experiment on the stored results")
+    study = command("study", "judge the advice, and repeat the paper's experiment")
     study.add_argument("--metabase", type=Path, metavar="DIR", help="default: the shipped one")
+    study.add_argument("--with-shipped", action="store_true", help="... together with metarec's")
     study.add_argument("--out", type=Path, metavar="DIR", help="default: 'study' in the meta-base")
     study.add_argument("--jobs", type=int, metavar="N", help="default: one for each core")
     return root

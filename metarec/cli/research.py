@@ -36,7 +36,13 @@ def build(options: Namespace) -> None:
 def study(options: Namespace) -> None:
     """Bring the study up to date, and print its verdicts."""
     with progress_bar() as report:
-        result, redone = run_study(options.metabase, options.out, jobs=options.jobs, report=report)
+        result, redone = run_study(
+            options.metabase,
+            options.out,
+            with_shipped=options.with_shipped,
+            jobs=options.jobs,
+            report=report,
+        )
     print(f"Computed: {join(redone)}." if redone else "Everything was up to date.")
     for target in result.targets.itertuples():
         print(f"{target.target}", f"   {target.verdict}. {target.ours}", sep="\n")

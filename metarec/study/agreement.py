@@ -3,9 +3,9 @@
 import pandas as pd
 
 from metarec.metabase.store import MetaBase
-from metarec.study.contest.designs import SHIPPED, WITH_AGREEMENT
+from metarec.study.benchmark.recommenders import SHIPPED, WITH_AGREEMENT
 from metarec.study.inference import family_error
-from metarec.study.paper.measures import Outcomes
+from metarec.study.paper.outcomes import Outcomes
 
 _THIRDS = ["Groups and classes agree least", "Middle third", "Groups and classes agree most"]
 COLUMNS = ["question", "subset", "tables", "lowest", "highest", "gain", "error"]

@@ -3,32 +3,81 @@
 import pandas as pd
 
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.features.registry import GROUPS
-from metarec.wording import count
+from metarec.study.benchmark.recommenders import BEST_FIXED, CHEAT_SHEET, SHIPPED, TRIAL_WINNER
+from metarec.study.benchmark.rivals import CONTENDERS, MAIN_SCORES, SCORES
+from metarec.study.measures import groups, measures
+from metarec.wording import count, join
+
+
+def _compared(lead: float, error: float) -> str:
+    """A lead within two standard errors is no lead."""
+    if not abs(lead) > 2 * error:
+        return f"about the same ({lead:+.1f} points) as"
+    return f"{abs(lead):.1f} points {'better' if lead > 0 else 'worse'} than"
+
+
+def most_wins(wins: pd.Series, digits: int = 0) -> list[str]:
+    """Name those with the most wins, as far as these digits can tell them apart."""
+    shown = wins.round(digits)
+    return [CLASSIFIERS[key].name for key in shown.index[shown == shown.max()]]
 
 
 def about_classifiers(standings: pd.DataFrame) -> str:
     """Who wins most, and how far that is from winning always."""
-    share = standings.wins.iloc[0] / standings.wins.sum()
+    tables, first = round(standings.wins.sum()), most_wins(standings.wins)
+    share = standings.wins.max() / tables
     lead = "No classifier is always best: " if share < 1 else ""
+    who = join(first) if len(first) <= 3 else f"{len(first)} of them"
+    wins = "wins most often," if len(first) == 1 else "tie for the most wins, each"
+    return f"{lead}{who} {wins} on {share:.0%} of {count(tables, 'table')}."
+
+
+def about_pair(record: pd.Series, first: str, second: str) -> str:
+    """How one classifier does against another."""
     return (
-        f"{lead}{CLASSIFIERS[standings.index[0]].name} wins most often, "
-        f"on {share:.0%} of {standings.wins.sum():,.0f} tables."
+        f"{CLASSIFIERS[first].name} beats {CLASSIFIERS[second].name} on {record.wins:.0%} of the "
+        f"tables, ties on {record.ties:.0%} and loses on {record.losses:.0%}."
     )
 
 
-def about_advice(contest: pd.Series, fresh: pd.Series | None) -> str:
-    """What the shipped advice gains over a forest, on fresh rows where that was measured."""
-    if fresh is None:
-        gain, error, where = contest.forest_regret - contest.regret, contest.regret_error, "tables"
-    else:
-        gain, error, where = fresh.over_forest, fresh.over_forest_error, "tables and rows"
-    verdict = f"{abs(gain):.1f} points {'higher' if gain > 0 else 'lower'} than"
-    if abs(gain) <= 2 * error:
-        verdict = f"about the same ({gain:+.1f} points) as"
+def about_spread(scores: pd.DataFrame) -> str:
+    """How much the choice of classifier matters."""
+    apart = 100 * (scores.max(axis=1) - scores.min(axis=1)).median()
+    return f"On a typical table, the best classifier is {apart:.1f} points ahead of the worst."
+
+
+def about_cheat_sheet(judged: pd.DataFrame, questions: int) -> str:
+    """How much of the full advice's gain a few questions bring."""
+    regret = judged.regret
     return (
-        f"On {where} it had never seen, metarec's first pick scored {verdict} always using "
-        "a random forest."
+        f"With {count(questions, 'question')}, the cheat sheet ends {regret[CHEAT_SHEET]:.1f} "
+        f"points behind the best classifier. The full advice ends {regret[SHIPPED]:.1f} behind, "
+        f"and one choice for all tables {regret[BEST_FIXED]:.1f}."
+    )
+
+
+def about_rivals(leads: pd.DataFrame) -> str:
+    """How the trained model did against the first rival of each corpus."""
+    main = leads[leads.score == leads.corpus.map(MAIN_SCORES)].drop_duplicates("corpus")
+    found = [
+        f"{_compared(row.lead, row.error)} {CONTENDERS[row.rival][0]} on "
+        f"{count(row.tables, f'{row.corpus} table')} ({SCORES[row.score]})"
+        for row in main.itertuples()
+    ]
+    return f"On held-back rows, metarec's model scored {', and '.join(found)}."
+
+
+def about_advice(judged: pd.DataFrame, *, held_back: bool) -> str:
+    """What the first pick gains over a forest, and over going by the trial fits alone."""
+    ours = judged.loc[SHIPPED]
+    found = [f"{_compared(ours.over_forest, ours.over_forest_error)} a random forest"]
+    if TRIAL_WINNER in judged.index:
+        rival = judged.loc[TRIAL_WINNER]
+        lead = _compared(-rival.over_ours, rival.over_ours_error)
+        found.append(f"{lead} the winner of its own trial fits")
+    return (
+        f"On {'held-back rows of ' * held_back}{ours.tables:,} tables that it had not seen, "
+        f"metarec's first pick scored {', and '.join(found)}."
     )
 
 
@@ -49,32 +98,43 @@ def enough_inputs(small: pd.DataFrame, whole: pd.Series) -> int | None:
     return int(enough.min()) if len(enough) else None
 
 
-def about_importance(groups: pd.DataFrame, question: str) -> str:
-    """Which group of measures matters most, given the groups' rows for one question."""
-    top = groups.loc[groups.increase.idxmax()]
-    if top.increase <= 2 * top.error:
+def about_importance(rows: pd.DataFrame, question: str) -> str:
+    """Which group and which measure matter most, given the importances for one question."""
+    group, measure = (
+        rows[rows.level == level].nlargest(1, "increase").iloc[0] for level in ("group", "measure")
+    )
+    if group.increase <= 2 * group.error:
         return f"No group of measures clearly helps to predict {question}."
-    return f"The measures that best predict {question} are those of the group “{GROUPS[top.key]}”."
-
-
-def about_cost(seconds: pd.DataFrame, measures: str) -> str:
-    """How often, and by how much, measuring beats trying."""
-    ratio = seconds.classifiers / seconds[measures]
-    cheaper = (ratio > 1).sum()
-    tables = f"all {len(ratio):,}" if cheaper == len(ratio) else f"{cheaper:,} of {len(ratio):,}"
     return (
-        f"Measuring was quicker than trying the classifiers on {tables} tables "
-        f"({cheaper / len(ratio):.0%}), typically {ratio.median():,.0f} times quicker."
+        f"To predict {question}, the group “{groups()[group.key]}” matters most. The weightiest "
+        f"single measure is “{measures()[measure.key].name}”."
     )
 
 
-def about_map(tables: pd.DataFrame) -> str:
-    """How often the same kind of classifier wins on neighbouring tables, beside chance."""
-    alike = (tables.kind == tables.nearest.map(tables.kind)).mean()
-    by_chance = (tables.kind.value_counts(normalize=True) ** 2).sum()
+def about_gains(gains: pd.Series) -> str:
+    """Which classifiers gain and lose most between a measure's lowest band and its highest."""
     return (
-        f"A table and its nearest unrelated neighbour are won by the same kind of classifier "
-        f"{alike:.0%} of the time, against {by_chance:.0%} for two tables picked at random."
+        f"As it rises, {CLASSIFIERS[gains.idxmax()].name} gains most ({gains.max():+.1f} points), "
+        f"and {CLASSIFIERS[gains.idxmin()].name} loses most ({gains.min():+.1f})."
+    )
+
+
+def about_cost(ratio: pd.Series, what: str, trying: str) -> str:
+    """How often, and by how much, one beats the other. ``ratio`` is trying's time over its own."""
+    cheaper, typical = (ratio > 1).sum(), ratio.median()
+    tables = f"all {len(ratio):,}" if cheaper == len(ratio) else f"{cheaper:,} of {len(ratio):,}"
+    times = f"{typical:,.0f} times quicker" if typical >= 2 else f"in {1 / typical:.1f} of the time"
+    return f"{what} was quicker than trying {trying} on {tables} tables, typically {times}."
+
+
+def about_map(wins_by_kind: pd.DataFrame, nearest: pd.Series) -> str:
+    """How often the same kind of classifier wins on neighbouring tables. Ties are shared."""
+    theirs = wins_by_kind.reindex(nearest[wins_by_kind.index]).set_axis(wins_by_kind.index)
+    alike = (wins_by_kind * theirs).dropna().sum(axis=1).mean()
+    return (
+        "A table and its nearest unrelated neighbour are won by the same kind of classifier "
+        f"{alike:.0%} of the time, against {(wins_by_kind.mean() ** 2).sum():.0%} for two tables "
+        "picked at random."
     )
 
 

@@ -71,4 +71,4 @@ def family_interval(values: pd.Series, families: pd.Series) -> tuple[float, floa
 def family_error(values: pd.Series, families: pd.Series) -> float:
     """Return the standard error of the mean, allowing that a family's tables move together."""
     totals = (values - values.mean()).groupby(families).sum()
-    return float(np.sqrt(len(totals) * totals.var()) / len(values))
+    return float(np.sqrt(len(totals) * totals.var()) / len(values)) if len(values) else np.nan

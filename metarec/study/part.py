@@ -1,33 +1,52 @@
-"""A unit of the study's work: one method's predictions for tables that were held out."""
+"""A unit of the study's work, and how to tell whether its stored results are current."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 from joblib import Parallel
 
-METHOD_VERSION = 1
-"""Raise it when the experiment changes in a way that the regressors' settings do not show."""
+from metarec.fingerprints import Fingerprint
 
 Frames = dict[str, pd.DataFrame]
+_SAMPLED_ROWS = 9
 
 
 @dataclass(frozen=True)
 class Part:
-    """``stamp`` changes with its inputs. ``compute`` gives ``predictions`` and ``extras``."""
+    """Something that takes a while to compute, such as one method's held-out predictions.
+
+    Attributes
+    ----------
+    inputs : what it is computed from.
+    probe : runs the same code, quickly, on the made-up meta-base of `probe.py`.
+    compute : gives rows for each of ``files``.
+    effort : a guess at its relative cost.
+    """
 
     name: str
-    stamp: str
-    effort: int
+    inputs: tuple[object, ...]
+    probe: Callable[[], Frames]
     compute: Callable[[Parallel], Frames]
-    extras: tuple[str, ...] = ()
+    effort: int
+    files: tuple[str, ...] = ("predictions",)
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        """Its inputs, and how today's code behaves on the probe."""
+        found = self.probe()
+        results = {
+            f"{file}.{name}": _condensed(column)
+            for file in self.files
+            for name, column in found[file].items()
+        }
+        return Fingerprint.of(*self.inputs, probes={"made up": results})
 
 
-def digest(*inputs: object) -> str:
-    """A short text that changes with any of the inputs."""
-    texts = [
-        i.to_csv(float_format="%.6g", lineterminator="\n") if hasattr(i, "to_csv") else repr(i)
-        for i in inputs
-    ]
-    return hashlib.sha256("".join(texts).encode()).hexdigest()[:16]
+def _condensed(column: pd.Series) -> list[object]:
+    """The length, some evenly spaced values and, of numbers, the total size."""
+    rows = np.unique(np.linspace(0, len(column) - 1, _SAMPLED_ROWS).astype(int))
+    total = [column.abs().sum()] if pd.api.types.is_float_dtype(column) else []
+    return [len(column), *column.iloc[rows], *total]

@@ -2,27 +2,30 @@
 
 import pandas as pd
 
-from metarec.advice.inputs import ANCHOR
-from metarec.classifiers.metrics import METRICS
-from metarec.features.registry import META_FEATURES
-from metarec.features.trial_methods import TRIALS
+from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.metabase.store import MetaBase
-from metarec.study.contest.designs import DESIGNS, SMALL_DESIGNS
-from metarec.study.contest.judging import FLAML, FOREST
-from metarec.study.contest.ranking_quality import DEPTHS
+from metarec.study.benchmark.judging import FLAML, FOREST
+from metarec.study.benchmark.ranking_quality import DEPTHS
+from metarec.study.benchmark.recommenders import ANNEALED, RECOMMENDERS
+from metarec.study.benchmark.targets import by_method
+from metarec.study.measures import measure_of, measures
 from metarec.study.paper.claims import p_text
-from metarec.study.paper.evidence import FEATURE_SETS
+from metarec.study.paper.dataset import FEATURE_SETS
 from metarec.study.paper.methods import method_name
 from metarec.study.results import Study
-from metarec.study.subsets import ALL_ORIGINS
 
+RESPONSES = {"error": "The error of the predicted accuracy", "accuracy": "The pick's accuracy"}
 _TESTS = {
     "blocked_anova": "Blocked ANOVA",
     "dunnett": "Dunnett",
     "rank_anova": "Blocked ANOVA on ranks",
     "paired_t": "Paired t-test",
 }
-_RESPONSES = {"error": "Prediction error", "accuracy": "Accuracy of the pick"}
+
+
+def who_won(winners: tuple[str, ...]) -> str:
+    """Name a table's one winner, or count those that tie."""
+    return CLASSIFIERS[winners[0]].name if len(winners) == 1 else f"A tie of {len(winners)}"
 
 
 def gain_table(gains: pd.DataFrame) -> pd.DataFrame:
@@ -40,20 +43,19 @@ def gain_table(gains: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def test_table(tests: pd.DataFrame) -> pd.DataFrame:
-    """Lay out one scheme's tests."""
+def tests_table(tests: pd.DataFrame) -> pd.DataFrame:
+    """Lay out the tests of one scheme and response."""
 
-    def name(key: str) -> str:
-        return {"any": "Any method", **FEATURE_SETS}.get(key) or method_name(key)
+    def compared(method: str, against: str) -> str:
+        first, second = (FEATURE_SETS.get(key) or method_name(key) for key in (method, against))
+        return f"{first} against “{second}”"
 
     return pd.DataFrame(
         {
-            "On": _RESPONSES[row.response],
-            "Test": _TESTS[row.test],
-            "Of": name(row.method),
-            "Against": name(row.against),
-            "Difference": round(row.difference, 4),
-            "t or F": round(row.statistic, 2),
+            "Test": f"{_TESTS[row.test]}: "
+            + ("any difference" if row.method == "any" else compared(row.method, row.against)),
+            "Difference": "" if pd.isna(row.difference) else f"{row.difference:.3g}",
+            "t or F": f"{row.statistic:.1f}",
             "Result": p_text(row.p),
         }
         for row in tests.itertuples()
@@ -61,49 +63,34 @@ def test_table(tests: pd.DataFrame) -> pd.DataFrame:
 
 
 def predicted_and_actual(study: Study, base: MetaBase, scheme: str, method: str) -> pd.DataFrame:
-    """Return one method's predicted accuracy beside the stored one, by table and classifier."""
-    rows = study.predictions.query(
-        "scheme == @scheme and method == @method and metric == 'accuracy'"
-    )
+    """Return one of the paper's methods' predictions beside the stored accuracies."""
+    rows = study.predictions[study.predictions.part == f"{method}/{scheme}"]
     actual = base.mean_scores("accuracy").stack().rename("actual")
     return rows[["dataset", "classifier", "predicted"]].join(actual, on=["dataset", "classifier"])
 
 
-def design_name(method: str) -> str:
-    """Return the plain name of a design, or of a rival."""
-    rivals = {FOREST: "Always a random forest", FLAML: "FLAML's zero-shot default"}
-    return rivals.get(method) or (DESIGNS | SMALL_DESIGNS)[method].name
+def recommender_name(method: str) -> str:
+    """Return the plain name of a recommender, or of a rival."""
+    rivals = {FOREST: "Always a random forest", FLAML: "FLAML's zero-shot LightGBM"}
+    return rivals.get(method) or (RECOMMENDERS | ANNEALED)[method].name
 
 
-def contest_table(rows: pd.DataFrame) -> pd.DataFrame:
-    """Lay out the designs of one metric and subset, best first."""
+def ranking_table(judged: pd.DataFrame) -> pd.DataFrame:
+    """Lay out how good each method's whole rankings were, best first."""
     headings = {"regret": "First pick behind", "regret_three": "Best of three behind", "map": "MAP"}
-    headings |= {f"ndcg_{k}": f"NDCG@{k}" for k in DEPTHS} | {
-        f"precision_{k}": f"Precision@{k}" for k in DEPTHS
-    }
-    table = rows.sort_values("regret").set_index("method")[list(headings)].round(2)
-    return table.rename(index=design_name, columns=headings).reset_index(names="Method")
+    headings |= {f"ndcg_{k}": f"NDCG@{k}" for k in DEPTHS}
+    headings |= {f"precision_{k}": f"Precision@{k}" for k in DEPTHS}
+    table = judged.sort_values("regret")[list(headings)].dropna().round(2)
+    return table.rename(index=recommender_name, columns=headings).reset_index(names="Method")
 
 
 def small_sets(study: Study) -> pd.DataFrame:
-    """Return the annealed designs' results on all tables, indexed by their most inputs."""
-    rows = study.contest[
-        (study.contest.subset == ALL_ORIGINS) & study.contest.method.isin(SMALL_DESIGNS)
-    ]
-    return rows.set_axis(rows.method.str.removeprefix("annealed_").astype(int)).sort_index()
+    """Return the annealed recommenders' results on all tables, indexed by their most inputs."""
+    rows = by_method(study.benchmark).loc[list(ANNEALED)].reset_index()
+    return rows.set_axis(rows.method.str.removeprefix("annealed_").astype(int).rename("inputs"))
 
 
-def input_name(key: str) -> str:
-    """Return the plain name of one of the meta-model's inputs."""
-    measure = key.removeprefix("lead:")
-    if measure in META_FEATURES:
-        return META_FEATURES[measure].name + (
-            ", lead over the other quick classifiers" if measure != key else ""
-        )
-    trial, _, metric = measure.partition(".")
-    if trial in TRIALS:
-        return f"Trial fit of {TRIALS[trial].name}, lead in {METRICS[metric].name}"
-    return {
-        ANCHOR: "Average score of the trial fits",
-        "encoded_columns": "Columns, counting each category",
-    }[key]
+def input_name(column: str) -> str:
+    """Return the plain name of one of the meta-model's inputs, with the form that it has."""
+    key = measure_of(column)
+    return measures()[key].name + ("" if key == column else f" (as {column})")

@@ -7,7 +7,7 @@ from statsmodels.stats.anova import anova_lm
 
 from metarec.study import inference
 from metarec.study.paper.regressors import GaussianNeighbours
-from metarec.study.standings import head_to_head, standings
+from metarec.study.standings import record_of, standings, winners
 
 
 @pytest.fixture
@@ -78,4 +78,5 @@ def test_ties_are_shared():
     scores = pd.DataFrame({"a": [0.9, 0.1 + 0.2, 0.5], "b": [0.8, 0.3, 0.4], "c": [0.1, 0.2, 0.6]})
 
     assert standings(scores).wins.to_dict() == {"a": 1.5, "c": 1, "b": 0.5}
-    assert head_to_head(scores).loc["a", "b"] == pytest.approx(2.5 / 3)
+    assert list(winners(scores)) == [("a",), ("a", "b"), ("c",)]
+    assert list(record_of(scores, "a").loc["b"]) == pytest.approx([2 / 3, 1 / 3, 0])

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score, ndcg_score
 
-from metarec.study.contest.annealing import NeighbourScore, anneal, distinct, elbow
-from metarec.study.contest.ranking_quality import grades_of, ranking_quality
+from metarec.study.benchmark.annealing import NeighbourScore, anneal, distinct, elbow
+from metarec.study.benchmark.ranking_quality import grades_of, ranking_quality
 
 
 @given(st.lists(st.integers(0, 4), min_size=5, max_size=14).filter(any))

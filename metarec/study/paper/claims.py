@@ -2,11 +2,13 @@
 
 import pandas as pd
 
+from metarec.advice.meta_dataset import MetaDataset
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.study.paper.evidence import Evidence
+from metarec.study.costs import measuring_costs
+from metarec.study.inference import family_error
 from metarec.study.paper.importance import ALL, top_measures
 from metarec.study.paper.methods import BASELINES, LEARNERS, method_name
-from metarec.study.standings import measuring_costs, standings
+from metarec.study.standings import standings, win_shares
 from metarec.study.subsets import ALL_ORIGINS
 from metarec.wording import join
 
@@ -18,7 +20,7 @@ Checked = tuple[str, str, list[bool]]
 
 
 def check_claims(
-    evidence: Evidence, costs: pd.DataFrame, parts: dict[str, pd.DataFrame]
+    meta: MetaDataset, costs: pd.DataFrame, parts: dict[str, pd.DataFrame]
 ) -> pd.DataFrame:
     """Judge the claims on all tables, with whole families held out."""
     nmse, gains, tests = (
@@ -26,12 +28,12 @@ def check_claims(
     )
     mean_nmse = nmse[nmse.origin == ALL_ORIGINS].groupby("method").nmse.mean()
     checked = [
-        _winners(evidence.accuracy),
+        _winners(meta),
         _regressors(mean_nmse, tests),
         _clustering_helps(mean_nmse, tests),
         _gains(gains[gains.origin == ALL_ORIGINS].set_index(["baseline", "method"])),
         _importance(parts["importance"]),
-        _cost(measuring_costs(costs)),
+        _cost(measuring_costs(costs).dropna()),
     ]
     return pd.DataFrame(
         {"number": number, "claim": claim, "ours": ours, "verdict": _verdict(held)}
@@ -48,16 +50,18 @@ def p_text(p: float) -> str:
     return "p < 1e-100" if p < 1e-100 else f"p = {p:.2g}"
 
 
-def _winners(accuracy: pd.DataFrame) -> Checked:
-    table = standings(accuracy)
+def _winners(meta: MetaDataset) -> Checked:
+    table, shares = standings(meta.scores), win_shares(meta.scores)
+    lead = shares[table.index[0]] - shares[table.index[1]]
+    clear = lead.mean() > 2 * family_error(lead, meta.families)
     lowest = table["median"].idxmin()
     wins = ", ".join(f"{CLASSIFIERS[key].name} {n:.0f}" for key, n in table.wins.items())
     return (
         "Each of the five classifiers wins somewhere; the forest wins most, and nearest neighbours "
         "has the lowest median.",
-        f"Wins, with ties shared: {wins}. Lowest median: {CLASSIFIERS[lowest].name}, "
-        f"{table['median'].min():.1%}.",
-        [(table.wins > 0).all(), table.index[0] == "random_forest", lowest == "knn"],
+        f"Wins, with ties shared: {wins}. {'' if clear else 'First place is a tie. '}"
+        f"Lowest median: {CLASSIFIERS[lowest].name}, {table['median'].min():.1%}.",
+        [(table.wins > 0).all(), clear and table.index[0] == "random_forest", lowest == "knn"],
     )
 
 

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
+from metarec.advice.meta_dataset import MetaDataset
 from metarec.classifiers.probabilities import fit
-from metarec.study.paper.evidence import Evidence
+from metarec.study.paper.dataset import features
 from metarec.study.paper.methods import LEARNERS
 from metarec.study.paper.regressors import REGRESSORS
 from metarec.study.standings import win_shares
@@ -20,18 +21,18 @@ def fit_regressor(regressor: str, X: pd.DataFrame, y: pd.Series | pd.DataFrame) 
     return fit(REGRESSORS[regressor].pipeline(), X.to_numpy(), y.to_numpy())
 
 
-def fit_fold(evidence: Evidence, method: str, train: np.ndarray) -> dict[str, Pipeline]:
+def fit_fold(meta: MetaDataset, method: str, train: np.ndarray) -> dict[str, Pipeline]:
     """Fit a method's regressor to each classifier's accuracy on the training tables."""
     regressor, feature_set = LEARNERS[method]
-    X, accuracy = evidence.features(feature_set).iloc[train], evidence.accuracy.iloc[train]
+    X, accuracy = features(meta, feature_set).iloc[train], meta.scores.iloc[train]
     return {str(key): fit_regressor(regressor, X, y) for key, y in accuracy.items()}
 
 
 def predict_fold(
-    evidence: Evidence, method: str, models: dict[str, Pipeline], test: np.ndarray
+    meta: MetaDataset, method: str, models: dict[str, Pipeline], test: np.ndarray
 ) -> pd.DataFrame:
     """Predict the held-out tables, and rank by the predictions."""
-    X = evidence.features(LEARNERS[method][1]).iloc[test]
+    X = features(meta, LEARNERS[method][1]).iloc[test]
     predicted = pd.DataFrame(
         {key: model.predict(X.to_numpy()) for key, model in models.items()}, X.index
     )
@@ -39,14 +40,14 @@ def predict_fold(
 
 
 def baseline_fold(
-    evidence: Evidence, method: str, train: np.ndarray, test: np.ndarray
+    meta: MetaDataset, method: str, train: np.ndarray, test: np.ndarray
 ) -> pd.DataFrame:
     """Choose without looking at the table.
 
     Random ranks at random, and predicts the accuracy on a random training table. The other ranks
     by wins in the training tables, and predicts their mean.
     """
-    known, tables = evidence.accuracy.iloc[train], evidence.accuracy.index[test]
+    known, tables = meta.scores.iloc[train], meta.scores.index[test]
     shape = len(test), known.shape[1]
     if method == "random":
         random = np.random.default_rng(test)

@@ -13,11 +13,14 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
+from metarec.advice.meta_dataset import MetaDataset
 from metarec.features.registry import META_FEATURES
-from metarec.study.paper.evidence import Evidence
+from metarec.study.measures import measures
 from metarec.study.paper.experiment import fit_regressor
 
 ALL, CHOICE = "all", "choice"
+NOTHING = ("nothing", "")
+"""The level and key of the errors with nothing shuffled."""
 _SHUFFLES = 3
 _QUANTILES = np.linspace(0.05, 0.95, 7)
 
@@ -25,10 +28,10 @@ Predict = Callable[[np.ndarray], np.ndarray]
 
 
 def explain_fold(
-    evidence: Evidence, models: dict[str, Pipeline], train: np.ndarray, test: np.ndarray
+    meta: MetaDataset, models: dict[str, Pipeline], train: np.ndarray, test: np.ndarray
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return one fold's errors with each measure and group shuffled, and each measure's effect."""
-    accuracy, profiles = evidence.accuracy, evidence.profiles
+    accuracy, profiles = meta.scores, meta.profiles
     leads = accuracy.sub(accuracy.mean(axis=1), axis=0)
     chooser = fit_regressor("forest", profiles.iloc[train], leads.iloc[train])
     outputs = pd.MultiIndex.from_product(
@@ -53,14 +56,19 @@ def explain_fold(
     return errors.rename_axis(columns="target"), effects
 
 
+def shuffled(X: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    """Return, for each mask, a few copies of the rows with the masked columns shuffled together."""
+    random = np.random.default_rng(0)
+    shuffles = np.array([random.permutation(X) for _ in range(_SHUFFLES)])
+    return np.array([np.where(mask, shuffles, X) for mask in masks])
+
+
 def _shuffled_errors(predict: Predict, profiles: pd.DataFrame, actual: np.ndarray) -> pd.DataFrame:
     groups = np.array([META_FEATURES[key].group for key in profiles])
-    masks = {("nothing", ""): np.zeros(len(groups), dtype=bool)}
+    masks = {NOTHING: np.zeros(len(groups), dtype=bool)}
     masks |= {("measure", key): profiles.columns == key for key in profiles}
     masks |= {("group", group): groups == group for group in np.unique(groups)}
-    X, random = profiles.to_numpy(), np.random.default_rng(0)
-    shuffles = np.array([random.permutation(X) for _ in range(_SHUFFLES)])
-    predicted = predict(np.array([np.where(mask, shuffles, X) for mask in masks.values()]))
+    predicted = predict(shuffled(profiles.to_numpy(), np.array(list(masks.values()))))
     index = pd.MultiIndex.from_tuples(masks, names=["level", "key"])
     return pd.DataFrame(((predicted - actual) ** 2).mean(axis=(1, 2)), index)
 
@@ -77,7 +85,7 @@ def _effects(predict: Predict, profiles: pd.DataFrame, test: np.ndarray) -> pd.D
 
 def importances(errors: list[pd.DataFrame]) -> pd.DataFrame:
     """Return the folds' mean rise, and its standard error, in per cent of the usual error."""
-    usual = [fold.loc[("nothing", "")] for fold in errors]
+    usual = [fold.loc[NOTHING] for fold in errors]
     scale = 100 / pd.DataFrame(usual).mean()
     rises = pd.concat(
         [
@@ -98,5 +106,5 @@ def mean_effects(effects: list[pd.DataFrame]) -> pd.DataFrame:
 def top_measures(importance: pd.DataFrame, target: str, n: int) -> pd.DataFrame:
     """Return the ``n`` most important measures for a classifier, for ``all`` or for ``choice``."""
     rows = importance[(importance.level == "measure") & (importance.target == target)]
-    top = rows.nlargest(n, "increase")
-    return top.assign(group=[META_FEATURES[key].group for key in top.key])
+    top, known = rows.nlargest(n, "increase"), measures()
+    return top.assign(group=[known[key].group for key in top.key])

@@ -1,6 +1,6 @@
 """The names under which the paper's ways of choosing a classifier are stored and shown."""
 
-from metarec.study.paper.evidence import FEATURE_SETS
+from metarec.study.paper.dataset import FEATURE_SETS
 from metarec.study.paper.regressors import REGRESSORS
 
 PERFECT = "perfect"

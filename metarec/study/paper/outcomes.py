@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 from scipy.stats import ttest_rel
 
+from metarec.advice.meta_dataset import MetaDataset
 from metarec.study.inference import (
     blocked_anova,
     blocked_dunnett,
@@ -13,7 +14,6 @@ from metarec.study.inference import (
     family_interval,
     rank_anova,
 )
-from metarec.study.paper.evidence import Evidence
 from metarec.study.paper.methods import BASELINES, LEARNERS, PERFECT
 from metarec.study.standings import SAME
 from metarec.study.subsets import ALL_ORIGINS
@@ -29,31 +29,31 @@ class Outcomes:
     picked : the accuracy, in points, of the classifier that was ranked first.
     """
 
-    evidence: Evidence
+    meta: MetaDataset
+    origins: pd.Series
     squared_errors: pd.DataFrame
     picked: pd.DataFrame
 
     @classmethod
-    def of(cls, evidence: Evidence, predictions: pd.DataFrame) -> "Outcomes":
+    def of(cls, meta: MetaDataset, origins: pd.Series, predictions: pd.DataFrame) -> "Outcomes":
         """Compare one scheme's predictions with the stored accuracies."""
-        actual = evidence.accuracy.stack().rename("actual").rename_axis(["dataset", "classifier"])
+        actual = meta.scores.stack().rename("actual").rename_axis(["dataset", "classifier"])
         rows = predictions.join(actual, on=["dataset", "classifier"], how="inner")
         rows["error"] = (rows.predicted - rows.actual) ** 2
         firsts = rows.sort_values("rank").drop_duplicates(["dataset", "method"])
         picked = firsts.pivot(index="dataset", columns="method", values="actual")
         errors = rows.pivot(index=["dataset", "classifier"], columns="method", values="error")
-        return cls(
-            evidence, errors, 100 * picked.assign(**{PERFECT: evidence.accuracy.max(axis=1)})
-        )
+        picked[PERFECT] = meta.scores.max(axis=1)
+        return cls(meta, origins[picked.index], errors, 100 * picked)
 
     def normalised_errors(self, tables: pd.Index) -> pd.DataFrame:
         """Divide by each classifier's variance on these tables, so that the mean is the NMSE."""
-        variance = self.evidence.accuracy.loc[tables].var(ddof=0)
+        variance = self.meta.scores.loc[tables].var(ddof=0)
         return self.squared_errors.loc[tables].div(variance, axis=0, level="classifier")
 
     def by_origin(self) -> dict[str, pd.Index]:
         """Return all the tables, and then those of each collection."""
-        origins = self.evidence.origins
+        origins = self.origins
         return {
             ALL_ORIGINS: origins.index,
             **{o: origins.index[origins == o] for o in sorted(set(origins))},
@@ -73,7 +73,7 @@ def gains(outcomes: Outcomes) -> pd.DataFrame:
     """Return a row for each origin, method and baseline."""
     rows = []
     for origin, tables in outcomes.by_origin().items():
-        picked, families = outcomes.picked.loc[tables], outcomes.evidence.families[tables]
+        picked, families = outcomes.picked.loc[tables], outcomes.meta.families[tables]
         for method in picked:
             regret = picked[PERFECT] - picked[method]
             for baseline in BASELINES:

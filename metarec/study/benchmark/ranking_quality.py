@@ -5,6 +5,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from metarec.classifiers.record import load_estimator
+from metarec.study.standings import regrets_of
 
 DEPTHS = (1, 3, 5)
 WITHIN_A_POINT = 2
@@ -27,23 +28,28 @@ def fit_lambdamart(X: np.ndarray, grades: np.ndarray, queries: np.ndarray) -> Ba
     return ranker.fit(X, grades, qid=pd.factorize(queries)[0])
 
 
-def ranking_quality(grades: np.ndarray, relevant_from: int = 1) -> dict[str, float]:
-    """Judge one query's documents, given their grades in the order in which they were ranked.
+def ranking_quality(grades: np.ndarray, relevant_from: int = 1) -> dict[str, np.ndarray]:
+    """Judge a query's documents, or those of each row, from their grades in the ranked order.
 
     A query with nothing relevant scores 0, as in LETOR.
     """
-    discounts = 1 / np.log2(np.arange(len(grades)) + 2)
-    gained, ideal = ((2.0**order - 1) * discounts for order in (grades, np.sort(grades)[::-1]))
+    places = np.arange(1, grades.shape[-1] + 1)
+    gained, ideal = (
+        (2.0**order - 1) / np.log2(places + 1) for order in (grades, -np.sort(-grades))
+    )
     relevant = grades >= relevant_from
-    precisions = relevant.cumsum() / np.arange(1, len(grades) + 1)
+    precisions = relevant * relevant.cumsum(axis=-1) / places
     return {
-        **{f"ndcg_{k}": gained[:k].sum() / (ideal[:k].sum() or 1) for k in DEPTHS},
-        "map": precisions[relevant].sum() / max(relevant.sum(), 1),
-        **{f"precision_{k}": relevant[:k].sum() / k for k in DEPTHS},
+        **{
+            f"ndcg_{k}": gained[..., :k].sum(-1) / np.maximum(ideal[..., :k].sum(-1), 1)
+            for k in DEPTHS
+        },
+        "map": precisions.sum(-1) / np.maximum(relevant.sum(-1), 1),
+        **{f"precision_{k}": relevant[..., :k].sum(-1) / k for k in DEPTHS},
     }
 
 
 def grades_of(scores: pd.DataFrame) -> pd.DataFrame:
     """Grade classifiers from 4 to 0, as they trail the best by 0.1, 0.5, 1, 2 or more points."""
-    behind = 100 * scores.rsub(scores.max(axis=1), axis=0)
+    behind = regrets_of(scores)
     return sum(behind <= points + 1e-7 for points in (0.1, 0.5, 1, 2))

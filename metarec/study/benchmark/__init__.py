@@ -1,0 +1,1 @@
+"""Recommenders over all the candidates, against each other and against simpler choices."""

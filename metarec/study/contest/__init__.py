@@ -1,1 +1,0 @@
-"""Designs of advice over all the candidates, against each other and against fixed choices."""
