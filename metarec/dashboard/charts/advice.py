@@ -1,43 +1,46 @@
-"""Charts of how the shipped advice and its rivals did."""
+"""Charts of how the shipped advice and its rivals did, and of what the advice costs."""
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from metarec.dashboard.charts import style
-from metarec.study.contest.designs import SHIPPED
-from metarec.study.views import design_name
+from metarec.dashboard.charts.labelled import (
+    LabelledRows,
+    add_yours,
+    log_axis,
+    span_of,
+    table_dots,
+    whiskers,
+)
+from metarec.escaping import for_chart
+from metarec.wording import figure
 
 
-def by_design(values: pd.Series, errors: pd.Series, title: str) -> go.Figure:
-    """A dot and its standard error for each design, in the order given, with ours picked out."""
-    return with_errors([*map(design_name, values.index)], values, errors, title)
+def points(
+    values: pd.Series, errors: pd.Series, title: str, *, ours: str = "", signed: bool = True
+) -> go.Figure:
+    """A bar and its standard error, in points, for each name in the index.
 
-
-def with_errors(names: list[str], values: pd.Series, errors: pd.Series, title: str) -> go.Figure:
-    """A dot and its standard error, in points, for each name."""
-    chart = style.rows_figure(names, 30, title=title, rangemode="tozero").add_vline(
-        0, line=style.DASHED
-    )
-    ours = values.index == SHIPPED
-    return chart.add_scatter(
-        x=values,
-        y=list(range(len(values))),
-        mode="markers",
-        marker={
-            "color": [style.BLUE if own else style.GREY for own in ours],
-            "size": 10 + 5 * ours,
-        },
-        error_x={"array": errors[values.index], "color": style.GREY, "width": 0},
-        text=names,
-        hovertemplate="%{text}: %{x:.2f} points<extra></extra>",
-    )
+    Leads are blue and deficits orange. If one row is ``ours``, that alone is blue.
+    """
+    figures = [
+        f"{value:{'+' * signed}.2f}" + f" ± {error:.2f}" * bool(error > 0)
+        for value, error in zip(values, errors, strict=True)
+    ]
+    labels = [f"{name}: {text}" for name, text in zip(values.index, figures, strict=True)]
+    rows = LabelledRows(labels, span_of(values, errors), 16, title=title)
+    blue = values.index == ours if ours else values > 0
+    other = style.GREY if ours else style.ORANGE
+    rows.bars(values, [style.BLUE if own else style.tint(other, 0.6) for own in blue], errors)
+    rows.targets(map(for_chart, labels))
+    return rows.chart
 
 
 def calibration(rows: pd.DataFrame) -> go.Figure:
     """The stated chance against how often it came true."""
     percent = {"tickformat": ".0%", "range": [0, 1.02], "showgrid": True}
     chart = style.figure(
-        360, {"title": "Stated chance", **percent}, {"title": "How often it happened", **percent}
+        340, {"title": "Stated chance", **percent}, {"title": "How often it happened", **percent}
     )
     style.diagonal(chart, 0, 1)
     return chart.add_scatter(
@@ -53,7 +56,7 @@ def calibration(rows: pd.DataFrame) -> go.Figure:
 def small_sets(rows: pd.DataFrame, with_all: float) -> go.Figure:
     """How far the pick trails the best, by the number of inputs allowed."""
     x = {"title": "Measures allowed", "type": "log", "tickvals": list(rows.index)}
-    chart = style.figure(320, x, {"title": "Points behind the best", "rangemode": "tozero"})
+    chart = style.figure(340, x, {"title": "Points behind the best", "rangemode": "tozero"})
     chart.add_hline(
         with_all,
         line=style.DASHED,
@@ -64,6 +67,40 @@ def small_sets(rows: pd.DataFrame, with_all: float) -> go.Figure:
         x=rows.index,
         y=rows.regret,
         line_color=style.BLUE,
-        error_y={"array": rows.regret_error, "color": style.GREY, "width": 0},
+        error_y=whiskers(rows.regret_error),
         hovertemplate="at most %{x}: %{y:.2f} points<extra></extra>",
     )
+
+
+def runtime(seconds: pd.DataFrame, yours: pd.Series | None) -> go.Figure:
+    """The cost of ``measuring`` each table against that of ``trying`` the classifiers on it."""
+    every = seconds if yours is None else pd.concat([seconds, yours.to_frame().T])
+    chart = style.figure(
+        400,
+        {"title": "Seconds to try the classifiers", **log_axis(every.trying)},
+        {"title": "Seconds to measure", **log_axis(every.stack())},
+    )
+    style.diagonal(
+        chart, every.trying.min() / 2, max(every.measuring.max(), every.trying.min()) * 4
+    )
+    hovers = [
+        f"measuring {figure(row.measuring)} s, trying {figure(row.trying)} s"
+        for row in every.itertuples()
+    ]
+    chart.add_scatter(
+        x=seconds.trying,
+        y=seconds.measuring,
+        mode="markers",
+        marker={"color": style.BLUE, "size": 7, "opacity": 0.5},
+        **table_dots(seconds.index, hovers[: len(seconds)]),
+    )
+    return chart if yours is None else add_yours(chart, yours.trying, yours.measuring, hovers[-1])
+
+
+def group_costs(seconds: pd.Series, colours: list[str]) -> go.Figure:
+    """The time that each group of measures takes, by its name."""
+    labels = [f"{name}: {figure(1_000 * value)} ms" for name, value in seconds.items()]
+    rows = LabelledRows(labels, span_of(1_000 * seconds), 16, title="Thousandths of a second")
+    rows.bars(1_000 * seconds, colours)
+    rows.targets(labels)
+    return rows.chart

@@ -1,16 +1,24 @@
 """Pictures in which only nearness means anything: a table's rows, and the stored tables."""
 
-from collections.abc import Mapping
 from itertools import cycle
 
 import pandas as pd
 import plotly.graph_objects as go
 
 from metarec.dashboard.charts import style
+from metarec.dashboard.charts.labelled import YOURS, add_yours, table_dots
 from metarec.escaping import for_chart
+from metarec.study.atlas import TIE
+from metarec.study.views import who_won
 
 _SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x"]
 _MOST_KINDS = 10
+_EASY_TO_HARD = [
+    style.SKY,
+    style.BLUE,
+    style.VERMILION,
+    style.ORANGE,
+]  # none is near black or white
 
 
 def _blank(height: int) -> go.Figure:
@@ -22,11 +30,7 @@ def _blank(height: int) -> go.Figure:
 
 
 def _by_kind(
-    chart: go.Figure,
-    points: pd.DataFrame,
-    kinds: pd.Series,
-    hover: pd.Series,
-    colours: Mapping[str, str],
+    chart: go.Figure, points: pd.DataFrame, kinds: pd.Series, hover: pd.Series
 ) -> go.Figure:
     """Give each of the commonest kinds a colour and a shape. The rest are grey."""
     shown = kinds.value_counts().index[:_MOST_KINDS]
@@ -40,7 +44,7 @@ def _by_kind(
                 y=points.y[members],
                 mode="markers",
                 name=for_chart(kind, 40),
-                marker={"color": colours.get(kind, colour), "symbol": symbol, "opacity": 0.75},
+                marker={"color": colour, "symbol": symbol, "opacity": 0.75},
                 marker_size=7 if len(points) < 1_000 else 5,
                 hovertext=hover[members],
                 hoverinfo="text",
@@ -52,35 +56,39 @@ def rows(picture: pd.DataFrame, by: str) -> go.Figure:
     """A dot for each row, coloured by ``group`` or by ``class``."""
     groups, classes = "Group " + picture.group.astype(str), picture["class"].fillna("no label")
     hover = groups + ", " + classes.map(lambda label: for_chart(label, 80))
-    return _by_kind(_blank(340), picture, groups if by == "group" else classes, hover, {})
+    return _by_kind(_blank(340), picture, groups if by == "group" else classes, hover)
 
 
 def stored_tables(tables: pd.DataFrame, by: str) -> go.Figure:
-    """A dot for each stored table, coloured by its winner's ``kind``, ``group`` or ``score``."""
-    hover = pd.Series(
+    """A dot for each stored table, coloured by its winner's ``kind``, ``region`` or ``score``."""
+    hovers = pd.Series(
         [
-            f"<b>{for_chart(row.Index, 40)}</b><br>{row.rows:,.0f} rows, {row.features:,.0f} "
-            f"columns, {row.classes:.0f} classes<br>Won by {style.name_of(row.winner)}, "
-            f"{row.score:.1%} right<br>From {for_chart(row.origin, 40)}"
+            f"{row.rows:,.0f} rows, {row.features:,.0f} columns, {row.classes:.0f} classes<br>"
+            f"Best: {who_won(row.winners)}, {row.score:.1%} right<br>"
+            f"From {for_chart(row.origin, 40)}"
             for row in tables.itertuples()
         ],
         tables.index,
     )
-    if by != "score":
-        return _by_kind(_blank(560), tables, tables[by], hover, style.KIND_COLOURS)
-    bar = {"title": "Mistakes of the best classifier", "tickformat": ".0%", "thickness": 12}
-    chart = _blank(560).update_layout(legend_y=1)  # the colour bar takes its usual place
-    return chart.add_scatter(
-        x=tables.x,
-        y=tables.y,
-        mode="markers",
-        marker={"color": 1 - tables.score, "colorscale": "Viridis", "size": 8},
-        marker_colorbar=bar
-        | {"orientation": "h", "y": 0, "yanchor": "top", "title_side": "bottom"},
-        hovertext=hover,
-        hoverinfo="text",
-        showlegend=False,
-    )
+    chart = _blank(500)
+
+    def add(own: pd.DataFrame, **look: object) -> None:
+        dots = table_dots(own.index, hovers[own.index])
+        chart.add_scatter(x=own.x, y=own.y, mode="markers", **dots, **look)
+
+    if by == "score":
+        bar = {"title": "Mistakes of the best classifier", "tickformat": ".0%", "thickness": 12}
+        bar |= {"orientation": "h", "y": 0, "yanchor": "top", "title_side": "bottom"}
+        marker = {"color": 1 - tables.score, "colorscale": _EASY_TO_HARD, "colorbar": bar}
+        add(tables, marker=marker, marker_size=8, showlegend=False)
+        return chart.update_layout(legend_y=1)  # the colour bar takes its usual place
+    for (name, own), colour, symbol in zip(
+        tables.groupby(by), cycle(style.PALETTE), cycle(_SYMBOLS)
+    ):
+        marker = {"color": style.KIND_COLOURS.get(name, colour), "symbol": symbol}
+        marker |= {"color": style.GREY, "symbol": "circle-open"} if name == TIE else {}
+        add(own, name=name, marker=marker, marker_size=8, marker_opacity=0.8)
+    return chart
 
 
 def add_visitor(chart: go.Figure, place: pd.Series, nearest: pd.DataFrame) -> None:
@@ -94,16 +102,4 @@ def add_visitor(chart: go.Figure, place: pd.Series, nearest: pd.DataFrame) -> No
             hoverinfo="skip",
             showlegend=False,
         )
-    chart.add_scatter(
-        x=[place.x],
-        y=[place.y],
-        mode="markers",
-        marker={
-            "symbol": "star",
-            "size": 24,
-            "color": "#F0E442",
-            "line": {"width": 2, "color": "black"},
-        },
-        name="Your table",
-        hoverinfo="name",
-    )
+    add_yours(chart, place.x, place.y).update_traces(showlegend=True, selector={"name": YOURS})

@@ -1,0 +1,1 @@
+"""The parts of the five evidence pages. They draw what is stored, and fit nothing."""
