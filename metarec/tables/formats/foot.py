@@ -15,7 +15,9 @@ _SUMMARY = re.compile(
     r"|average|avg|mean|mittelwert|moyenne|promedio|gemiddelde|median|std|st\.? ?dev|minimum"
     r"|standard dev\w*|maximum|count|итого|合计)\b.{0,20}|(sd|sem?|min|max|n|%?cv|%?rsd)\W{0,3})"
 )
-_NOTE = re.compile(r"(?i)(notes?|key|legend|sources?|codes?|n\.?b\.?|quelle|remarks?) ?:|[#*†]+ ")
+_NOTE = re.compile(
+    r"(?i)(notes?|key|legend|sources?|codes?|n\.?b\.?|quelle|remarks?) ?(:|$)|[#*†]+ "
+)
 
 
 def rows_in_foot(cells: pd.DataFrame, after_blank: Collection[int]) -> int:
@@ -29,11 +31,10 @@ def rows_in_foot(cells: pd.DataFrame, after_blank: Collection[int]) -> int:
 
     end = len(marks)
     for start in range(len(marks) - most, len(marks)):
-        if start + offset in after_blank:
-            cases = [body.could_hold(marks[i]) for i in range(start, len(marks))]
-            if not cases[0] and np.mean(cases) < 1 / 3:
-                end = start
-                break
+        announced = _NOTE.match(next(filter(None, marks.texts[start]), ""))
+        if (announced or start + offset in after_blank) and body.is_apart(marks[start:]):
+            end = start
+            break
     while end > len(marks) - most:
         row, above = marks[end - 1], _Body(marks[: end - 1])
         if not (body.is_note(row, above) or body.is_summary(row, above, cells[: offset + end - 1])):
@@ -63,6 +64,15 @@ class _Body:
             return bool(mostly and (row.figures | known).sum() >= misfits)
         return bool(mostly or (known.any() and fitting > 1) or not row.words.any())
 
+    def is_apart(self, block: Marks) -> bool:
+        """Tell whether the last rows are notes, a key or another table."""
+        if self.could_hold(block[0]):
+            return False
+        has_header = block.words[0, self._numeric].any() and not block.figures[0].any()
+        if has_header and (self._usually_filled & (block.texts == "").all(axis=0)).any():
+            return True
+        return bool(np.mean([self.could_hold(block[i]) for i in range(len(block))]) < 1 / 3)
+
     def is_note(self, row: Marks, above: "_Body") -> bool:
         """Tell whether the row is a remark, although no blank row sets it apart."""
         places = np.flatnonzero(row.texts != "")
@@ -76,6 +86,8 @@ class _Body:
     def is_summary(self, row: Marks, above: "_Body", cells_above: pd.DataFrame) -> bool:
         """Tell a total from a case whose first cell happens to be a word such as Average."""
         first = int(np.argmax(row.texts != ""))
+        if not row.words.any() and (self._usually_filled & (row.texts == "")).any():
+            return _are_sums(row, cells_above)
         if not _SUMMARY.fullmatch(row.texts[first]) or above._knows(row).any():
             return False
         others = self._usually_filled & (np.arange(len(row)) != first)
@@ -89,6 +101,18 @@ class _Body:
         numbers = np.flatnonzero(~np.isnan(values))[: 20 if len(cases) > 1 else 0]
         summed = [_sums_up(values[j], cases.iloc[:, j]) for j in numbers]
         return sum(summed) > len(summed) / 2
+
+
+def _are_sums(row: Marks, cells_above: pd.DataFrame) -> bool:
+    """Recognise a row of totals that has no word to say so."""
+    values = numbers_in(row.texts)
+    beyond = False
+    for j in np.flatnonzero(~np.isnan(values))[:20]:
+        above = numbers_in(cells_above.iloc[:, j])
+        if not np.isclose(values[j], np.nansum(above), rtol=1e-3):
+            return False
+        beyond |= bool(np.count_nonzero(above > 0) > 2)
+    return beyond
 
 
 def _sums_up(value: float, column: pd.Series) -> bool:

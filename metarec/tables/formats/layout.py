@@ -14,7 +14,7 @@ from metarec.tables.formats.marks import Marks, examined, numbers_in
 Row = Sequence[str]
 Spans = Collection[tuple[int, int]]  # the first and last column of each merged cell in a row
 
-COMMENT = r"#(?![0-9]|[0-9A-Fa-f]{6}\b)"  # not an order's number, or a colour
+COMMENT = r"(?:#(?![0-9]|[0-9A-Fa-f]{6}\b)|[%*!] |// )"  # not an order's number, or a colour
 _MOST_HEADER_ROWS = 5
 _QUALTRICS = re.compile(r"""\{\s*["']ImportId["']""")
 _SURVEY_MONKEY = {"Response", "Open-Ended Response"}
@@ -86,6 +86,9 @@ class Top:
             and not all(re.match(COMMENT, row[0]) for row in self._rows[first:])
         ):
             first += 1
+        widest_below = max(map(len, self._rows[first + 1 :]), default=0)
+        if fills[first] > widest_below + 1 and self._figures[first].any():  # a logger's own line
+            first += first + 2 < len(fills) and self._is_all_names(first + 1)
         for i in range(first + 1, len(fills) - 1):
             if fills[i] < usual or not self._is_all_names(i):
                 continue
@@ -122,15 +125,17 @@ class Top:
         )
         return np.asarray(same[~of_names].any(axis=0))
 
+    def _repetitive(self, i: int) -> np.ndarray:
+        """Mark the columns that have few values below a row."""
+        return np.array([len(set(column)) <= len(column) / 2 for column in self._texts[i + 1 :].T])
+
     def _is_header(self, i: int) -> bool:
         """Tell a row of names from a first row of data."""
         if (self._words[i] & self._numeric).any() or len(self._texts) < i + 3:
             return True
         recurs = self._recurs(i)
-        repetitive = np.array(
-            [len(set(column)) <= len(column) / 2 for column in self._texts[i + 1 :].T]
-        )
-        categories = self._words[i] & repetitive
+        few = len(self._texts) < i + 12  # then any column may look repetitive
+        categories = self._words[i] & (self._repetitive(i) | (few and self._words[i].all()))
         figures = numbers_in(self._texts[i])[self._figures[i]]
         steps = np.diff(figures)
         if categories.any():
@@ -196,6 +201,11 @@ class Top:
         roles = all(_ORANGE_ROLE.fullmatch(cell.strip()) for cell in self._rows[i])
         if roles and i == header + 2 and self._fills[i] <= self._usual:
             return not self._recurs(i)[self._words[i]].any()
+        questions = sum(
+            text.endswith("?") and " " in text for text in self._texts[i, self._repetitive(i)]
+        )
+        if questions and len(self._rows) > i + 5 and self._is_all_names(i):
+            return True
         over_figures = self._texts[i, self._words[i] & self._numeric]
         if i + 1 == len(self._rows) or 4 * self._figures[i].sum() > len(over_figures):
             return False

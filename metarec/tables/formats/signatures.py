@@ -87,7 +87,9 @@ def text_format(utf8: bytes, suffix: str) -> str:
     """Return what kind of text a file is."""
     found = next((kind for start, kind in _TEXT_SIGNATURES.items() if re.match(start, utf8)), TEXT)
     named = _NAMED.get(suffix)
-    if found == TEXT and (named == ARFF or (named == JSON and re.match(rb"\s*[\[{]", utf8))):
+    if found == TEXT and (
+        named == ARFF or (named == JSON and re.search(rb"(?m)^\s*[\[{]", utf8[:999]))
+    ):
         return named  # and its reader will say what is wrong
     return _checked(found, suffix)
 

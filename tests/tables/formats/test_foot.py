@@ -12,6 +12,7 @@ NUMBERS = "rating,amount,years\nGood,10,3\nPoor,31,9\nGood,25,4\nPoor,14,8\n"
         (RATED, "Average,17,Bern"),
         (RATED, "Average,17,Thun"),
         (RATED, "Average,,Bern"),
+        (RATED, ",17,"),
         (RATED, "Total Recall,17,Thun"),
         (RATED, "\nFair,17,Thun"),
         (RATED, "\nFair,not known,Bern"),
@@ -37,6 +38,9 @@ def test_a_last_row_that_looks_like_a_case_is_one(table, last):
         (NUMBERS, "Mean,20.0,6.0\nSD,9.70,2.94"),
         (NUMBERS, "Total,80,24"),
         (RATED, "\nKey,amount in CHF,town of birth\nGood,paid on time,"),
+        (RATED, ",80,"),
+        (RATED, "Legend,,\namount,in francs,"),
+        (RATED, "\nrating,mean,\nGood,17.5,\nPoor,22.5,"),
         (RATED, "Note: amounts,are in CHF,"),
     ],
 )

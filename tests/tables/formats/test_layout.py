@@ -36,6 +36,12 @@ TOPS = {
         ["id", "Before mass", "After mass", "state"],
     ),
     "comments": (f'# Rig 2, 5" jaw\n# Units: none, kg, years, none\n{HEADER}', NAMES),
+    "starred comments": (
+        f"* Block = 96\n* Date = 2024, Jan, 3, noon\n\n[Results]\n{HEADER}",
+        NAMES,
+    ),
+    "a logger's own line": (f"TOA5,Station,CR1000,1234,Std.32,x.CR1,5678\n{HEADER}", NAMES),
+    "a column called % fat": ("% fat,mass,age,state\n", ["% fat", *NAMES[1:]]),
     "many comments": ("# a; b; c\n" * 300 + HEADER, NAMES),
     "a comment under the header": (f"{HEADER}# second batch\n", NAMES),
     "NumPy's header": (f"# Made today\n# {HEADER}", ["# id", *NAMES[1:]]),
@@ -108,3 +114,15 @@ def test_a_key_beside_the_table_is_left_out(cases):
 
     assert reading.cells.to_numpy().tolist() == cases()
     assert "“aaa = well”" in reading.findings[0].message
+
+
+def test_questions_above_answers_that_are_all_words():
+    content = "Q1,Q2\nWhere do you live?,Would you come again?\n" + "Town,Yes\nFarm,No\n" * 5
+
+    assert len(read_cells(content.encode()).cells) == 10
+
+
+def test_a_name_may_also_be_one_of_the_few_values_below_it():
+    content = b"province,gender,urban\nNB,Male,urban\nNS,Female,urban\n"
+
+    assert list(read_cells(content).cells) == ["province", "gender", "urban"]
