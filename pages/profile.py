@@ -13,10 +13,11 @@ from metarec.features.column_summary import headline
 ui.header("Your table's profile")
 visit, dataset = ui.require_dataset()
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    with st.container(gap="xxsmall"):
-        ui.lead(headline(visit.column_summary(), dataset.target))
-        st.write(for_markdown(dataset.summary))
+finding, onward = st.columns([3, 1], vertical_alignment="center")
+with finding, st.container(gap="xxsmall"):
+    ui.lead(headline(visit.column_summary(), dataset.target))
+    st.write(for_markdown(dataset.summary))
+with onward, st.container(horizontal=True, key="onward"):
     ui.next_step("Get the recommendation", "pages/recommendation.py")
 with st.container(gap="xsmall"):
     ui.class_legend(dataset.class_counts, sizes=True)

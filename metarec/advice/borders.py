@@ -14,12 +14,13 @@ import pandas as pd
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.metrics import Metric
 from metarec.classifiers.probabilities import Fitted
+from metarec.errors import InputError
 from metarec.features.column_summary import coded, information, ranges_for
 from metarec.tables.cells import cell_text
 from metarec.tables.dataset import Dataset
 from metarec.tables.limits import MIN_ROWS
 
-STEPS = 90
+STEPS = 130
 _MOST_ROWS, _MOST_REPEATS, _ROWS_FOR_CHOOSING = 600, 3, 50_000
 _MOST_TRIED, _MOST_CATEGORIES, _FEW_VALUES = 8, 8, 15
 _WORTH_OF_CATEGORIES = 0.6  # they show less of a border's shape than numbers do
@@ -59,9 +60,14 @@ class Plane:
         """Return the number of the class that a classifier answers at each place, by rows."""
         across, up = np.meshgrid(self.across.values, self.up.values)
         grid = pd.DataFrame({self.across.name: across.ravel(), self.up.name: up.ravel()})
-        pipeline = CLASSIFIERS[classifier].pipeline()
-        fitted = Fitted.of(pipeline, self.sample, self.y, len(self.classes))
-        return np.asarray(fitted(grid.astype(self.sample.dtypes)).argmax(axis=1).reshape(up.shape))
+        candidate = CLASSIFIERS[classifier]
+        pipeline = candidate.pipeline()
+        try:
+            fitted = Fitted.of(pipeline, self.sample, self.y, len(self.classes))
+            y_score = fitted(grid.astype(self.sample.dtypes))
+        except Exception as error:  # a user's own classifier may raise anything
+            raise InputError(f"{candidate.name} cannot learn from these two columns.") from error
+        return np.asarray(y_score.argmax(axis=1).reshape(up.shape))
 
 
 def contenders(ranked: list[str], most: int = 3) -> list[str]:

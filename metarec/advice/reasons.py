@@ -22,6 +22,8 @@ _SAME_FACT = 0.75  # inputs correlated this strongly would stand in for each oth
 _UNUSUAL = 0.15  # how far from the middle of the stored tables a trait must be to be told
 _SAME_SCORE = 1e-9
 _IN_A_TRIAL = "In a quick trial on your rows,"
+_AGAIN = "In the same trial,"
+_ENDINGS = ("{} tends to do well on such tables.", "That suits {} too.", "That also favours {}.")
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _SMALL_VERSION_OF = {
     "linear": "logistic",
@@ -43,7 +45,7 @@ def reasons(
     trials = inputs.iloc[0][[f"lead:{key}.{metric}" for key in _SMALL_VERSION_OF]]
     told = trial_sentences(trials.set_axis(list(_SMALL_VERSION_OF)), classifier)
     about_trials = {text: gaps.columns == f"lead:{key}.{metric}" for key, text in told.items()}
-    facts = about_trials | _trait_facts(model, inputs, name)
+    facts = about_trials | _trait_facts(model, inputs)
 
     x = gaps.standardised(inputs)
     blanked = np.array([np.zeros(x.shape[1], dtype=bool), *facts.values()])
@@ -53,11 +55,12 @@ def reasons(
     worth = pd.Series(leads[0] - leads[1:], list(facts)).sort_values(ascending=False)
     telling = list(worth.index[worth > _WORTH_SAYING])
     trial_facts = [fact for fact in telling if fact in about_trials]
-    found = [
-        fact.replace(_IN_A_TRIAL, "In the same trial,") if fact in trial_facts[1:] else fact
-        for fact in telling
-        if fact not in trial_facts[_MOST_ABOUT_TRIALS:]
-    ][:_MOST_REASONS]
+    found, endings = [], iter(_ENDINGS)
+    for fact in [f for f in telling if f not in trial_facts[_MOST_ABOUT_TRIALS:]][:_MOST_REASONS]:
+        if fact not in about_trials:
+            found.append(f"{fact} {next(endings).format(name)}")
+        else:
+            found.append(fact if fact == trial_facts[0] else fact.replace(_IN_A_TRIAL, _AGAIN))
 
     if len(found) < _MOST_REASONS:
         stored = model.scores[~np.isin(gaps.families, list(without))]
@@ -92,7 +95,7 @@ def trial_sentences(scores: pd.Series, classifier: str) -> dict[str, str]:
     return told
 
 
-def _trait_facts(model: MetaModel, inputs: pd.DataFrame, name: str) -> dict[str, np.ndarray]:
+def _trait_facts(model: MetaModel, inputs: pd.DataFrame) -> dict[str, np.ndarray]:
     """Return each unusual trait as a sentence, and the inputs that carry it."""
     gaps, facts = model.gaps, {}
     likeness = np.abs(correlations(gaps.X))
@@ -101,8 +104,8 @@ def _trait_facts(model: MetaModel, inputs: pd.DataFrame, name: str) -> dict[str,
         j = gaps.columns.get_loc(trait.key)
         if abs(places[j] - 0.5) >= _UNUSUAL:
             words = trait.more if (places[j] > 0.5) == trait.rises_with_measure else trait.less
-            fact = f"{words} most stored tables, and that suits {name}."
-            facts[fact] = (likeness[j] >= _SAME_FACT) & ~gaps.standardised.leads
+            alike = (likeness[j] >= _SAME_FACT) & ~gaps.standardised.leads
+            facts[f"{words} most stored tables."] = alike
     return facts
 
 

@@ -9,7 +9,7 @@ from metarec.dashboard.charts.style import name_of, percent
 from metarec.escaping import for_markdown
 from metarec.tables.dataset import Dataset
 from metarec.training.results import Check
-from metarec.wording import duration, quote_all
+from metarec.wording import duration, join, quote_all
 
 KIND_NAMES = {
     "numeric": "numbers",
@@ -65,7 +65,7 @@ def similar(stored: pd.DataFrame) -> pd.DataFrame:
             "Table": row.dataset,
             "Rows": f"{row.rows:,.0f}",
             "Columns": f"{row.features:,.0f}",
-            "Winner": name_of(won[0]) if len(won) == 1 else f"A tie of {len(won)}",
+            "Winner": join(map(name_of, won)) if len(won) <= 2 else f"A tie of {len(won)}",
         }
         for row, won in zip(stored.itertuples(), winners, strict=True)
     )

@@ -146,7 +146,7 @@ def class_legend(counts: pd.Series, *, sizes: bool = False) -> None:
         + "</span>"
         for name, colour, rows in entries
     )
-    st.html(f'<div class="legend">{"".join(marks)}</div>')
+    st.html(f'<div class="class-legend">{"".join(marks)}</div>')
 
 
 def plot(figure: go.Figure, name: str, **options: Any) -> Any:

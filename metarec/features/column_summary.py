@@ -89,7 +89,7 @@ def summarise(dataset: Dataset) -> pd.DataFrame:
         feature = max(found, key=lambda name: (found[name][1] <= _LUCK, found[name][0]))
         says, p_value = found[feature]
         is_clear = p_value <= _LUCK
-        verdict = next(words for least, words in VERDICTS.items() if says >= least)
+        verdict = next(words for least, words in VERDICTS.items() if round(says, 2) >= least)
         missing = dataset.source[column].isna().mean()
         rows.append((column, kind, missing, says, verdict if is_clear else NO_SIGN, feature))
     summary = pd.DataFrame(

@@ -41,14 +41,14 @@ def test_the_sheet_and_header_controls_keep_the_choices(open_app, widget, loans)
     app = open_app(file.getvalue(), "t.xlsx")
     widget(app.selectbox, "Column to predict").set_value("town").run()
     widget(app.multiselect, "Leave out").set_value(["rate", "income"]).run()
-    widget(app.multiselect, "Declare as categorical").set_value(["age"]).run()
+    widget(app.multiselect, "Treat as categories").set_value(["age"]).run()
 
     widget(app.number_input, "Header row").set_value(1).run()
     for sheet, left_out in (("June", ["income"]), ("May", ["rate", "income"])):
         widget(app.selectbox, "Sheet").set_value(sheet).run()
 
         assert widget(app.multiselect, "Leave out").value == left_out
-        assert widget(app.multiselect, "Declare as categorical").value == ["age"]
+        assert widget(app.multiselect, "Treat as categories").value == ["age"]
         assert widget(app.selectbox, "Column to predict").value == "town"
 
 

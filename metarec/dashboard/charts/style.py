@@ -129,13 +129,13 @@ def score_axis(
     """
     sign = metric.sign
     high, guess = (sign * scores).max(), sign * baseline
-    low = min((sign * scores).min(), high - 0.05)  # or two ticks would round to the same per cent
+    low = min((sign * scores).min(), high - 0.02)
     far = low - guess > max(high - low, 0.1)
     low, high = (low, high) if far else (min(low, guess), max(high, guess))
     margin = 0.1 * (high - low)
     chart.update_xaxes(
         range=[sign * (low - margin), sign * (high + margin)],
-        tickformat=".0%" if metric.is_share else ".2f",
+        tickformat=".1~%" if metric.is_share else ".3~f",
         nticks=6,
         zeroline=False,
     )

@@ -28,8 +28,8 @@ def draw(visit: Visit, advice: Recommendation) -> None:
     shown = contenders(ranked)
     st.subheader("How they differ", anchor=False)
     st.write(
-        "Each kind of classifier draws its own borders between the classes. Dots are your rows, "
-        "and the colour behind them is the answer that the classifier would give there."
+        "Each classifier draws its own borders. Dots are your rows, and the colour behind them is "
+        "the answer that it would give there."
     )
     ui.class_legend(dataset.class_counts)
     with st.grid(3, min_column_width=240):

@@ -11,17 +11,8 @@ from metarec.dashboard import ui
 from metarec.dashboard.tables import KIND_NAMES
 from metarec.dashboard.visit import Visit
 from metarec.errors import InputError
-from metarec.tables.kinds import kind_of
+from metarec.tables.kinds import KINDS, kind_of
 from metarec.tables.preparing import TEXT_AS
-
-# The library's messages say "declare the column as numeric", so the labels use the same words.
-_DECLARATIONS = {
-    "numeric": "Declare as numeric (amounts)",
-    "categorical": "Declare as categorical (names, codes)",
-    "date": "Declare as dates",
-    "text": "Declare as free text",
-    "list": "Declare as lists of options",
-}
 
 
 def target(visit: Visit) -> None:
@@ -64,16 +55,16 @@ def controls(visit: Visit) -> None:
         others = {name: k for name, k in visit.kinds.items() if k != kind or name not in names}
         visit.kinds = others | dict.fromkeys(picked, kind)
 
-    with ui.panel("Leave columns out, or declare their kind", icon=":material/view_column:"):
+    with ui.panel("Leave columns out, or change their kind", icon=":material/view_column:"):
         with st.grid(2):
             choose("Leave out", names, given["leave_out"], partial(set_list, "leave_out"))
             automatic = [name for name in aside if name not in given["leave_out"]]
             among = list(dict.fromkeys(given["keep"] + automatic))
             choose("Put back what was set aside", among, given["keep"], partial(set_list, "keep"))
         with st.grid(3):
-            for kind, label in _DECLARATIONS.items():
+            for kind in (kind for kind in KINDS if kind != "set_aside"):
                 chosen = [name for name, k in given["kinds"].items() if k == kind]
-                choose(label, names, chosen, partial(set_kind, kind))
+                choose(f"Treat as {KIND_NAMES[kind]}", names, chosen, partial(set_kind, kind))
             if "text" in used_as.values():
                 st.selectbox(
                     "Learn from free text by its",

@@ -55,7 +55,7 @@ def draw(visit: Visit, advice: Recommendation) -> None:
     st.write(for_markdown(chosen.description))
 
     with st.container(key="figures", gap="xsmall"):
-        with st.container(horizontal=True, horizontal_alignment="distribute"):
+        with st.container(horizontal=True, gap="medium"):
             st.metric(
                 for_markdown(f"Expected {metric.in_sentence}"),
                 metric.format(best.expected),

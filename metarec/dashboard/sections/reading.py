@@ -52,13 +52,14 @@ def controls(upload: Upload, *, values: bool = True, expanded: bool = False) -> 
     with ui.panel(label, expanded=expanded, icon=":material/build:"), st.grid(3):
         if last and last.sheets:
             _choice(upload, "Sheet", options, "sheet", {name: name for name in last.sheets})
-        st.number_input(
-            "Header row (0 if none)",
-            min_value=0,
-            placeholder=_GUESS,
-            help="The row that holds the columns' names, counted from 1.",
-            **_showing(upload, options, "header_row"),
-        )
+        if last is None or last.header_row is not None:
+            st.number_input(
+                "Header row (0 if none)",
+                min_value=0,
+                placeholder=_GUESS,
+                help="The row that holds the columns' names, counted from 1.",
+                **_showing(upload, options, "header_row"),
+            )
         if last is None or last.encoding:
             _choice(upload, "Separator between cells", options, "separator", _SEPARATOR_NAMES)
             _choice(upload, "Encoding (if letters look wrong)", options, "encoding", ENCODINGS)
