@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from metarec.charts.style import name_of
 from metarec.dashboard import ui
-from metarec.dashboard.charts.style import name_of
 from metarec.dashboard.sections import check, use
 
 st.title("Check and use", anchor=False)

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from metarec.advice import placement
+from metarec.charts import your_table
 from metarec.dashboard import ui
-from metarec.dashboard.charts import your_table
 from metarec.dashboard.sections import columns, groups, measures
 from metarec.dashboard.visit import advising_base
 from metarec.escaping import for_markdown

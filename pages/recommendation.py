@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from metarec.charts import your_table
+from metarec.charts.style import name_of
 from metarec.dashboard import tables, ui
-from metarec.dashboard.charts import your_table
-from metarec.dashboard.charts.style import name_of
 from metarec.dashboard.sections import borders, first_pick
 from metarec.escaping import for_markdown
 

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 import streamlit as st
 
+from metarec.charts import your_table
 from metarec.dashboard import session, ui
-from metarec.dashboard.charts import your_table
 from metarec.dashboard.sections import choosing, column_choices, reading
 from metarec.errors import InputError
 from metarec.escaping import for_markdown

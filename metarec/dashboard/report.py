@@ -6,11 +6,11 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
+from metarec.charts import your_table
+from metarec.charts.style import name_of
 from metarec.classifiers.metrics import METRICS
 from metarec.dashboard import tables
 from metarec.dashboard.charts import checked as charts
-from metarec.dashboard.charts import your_table
-from metarec.dashboard.charts.style import name_of
 from metarec.escaping import for_html
 from metarec.training.importance import about_importance
 from metarec.training.results import Check

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from metarec.advice.recommendation import Recommendation
+from metarec.charts.style import name_of, percent
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.metrics import METRICS
-from metarec.dashboard.charts.style import name_of, percent
 from metarec.escaping import for_markdown
 from metarec.tables.dataset import Dataset
 from metarec.training.results import Check

@@ -12,8 +12,8 @@ import streamlit as st
 from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
 from metarec.advice.warm_up import warm_up
+from metarec.charts.style import CLASS_COLOURS, GREY, class_colours, percent
 from metarec.dashboard import session
-from metarec.dashboard.charts.style import CLASS_COLOURS, GREY, class_colours, percent
 from metarec.dashboard.keeping import KEEPER
 from metarec.dashboard.memory import keep_releasing
 from metarec.dashboard.sections.choosing import example_cards
@@ -22,7 +22,6 @@ from metarec.dashboard.visit import Visit, advising_base
 from metarec.errors import InputError
 from metarec.escaping import for_html, for_markdown, for_spreadsheet
 from metarec.features.profile import Profile
-from metarec.study.subsets import ALL_ORIGINS
 from metarec.tables.cells import cell_text
 from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
@@ -85,9 +84,6 @@ def _scroll_up_for(visit: Visit | None) -> None:
 
 def _short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-
-
-example_buttons = example_cards
 
 
 def require_dataset() -> tuple[Visit, Dataset]:
@@ -222,13 +218,3 @@ def verdicts(table: pd.DataFrame, headings: list[str]) -> None:
             f":{colours.get(verdict, 'orange')}[**{verdict}**] |"
         )
     st.markdown("\n".join(lines))
-
-
-def choose_origin(origins: pd.Series) -> tuple[str, pd.Index]:
-    """Let the visitor narrow the evidence to one collection. Returns it, and its tables."""
-    origin = st.selectbox(
-        "Tables from",
-        [ALL_ORIGINS, *sorted(set(origins))],
-        help="The public collection that published the tables. Results can differ between them.",
-    )
-    return origin, origins.index if origin == ALL_ORIGINS else origins.index[origins == origin]

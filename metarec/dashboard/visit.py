@@ -9,12 +9,13 @@ from typing import Any
 import pandas as pd
 
 from metarec.advice.recommendation import Recommendation, advise
+from metarec.audit.auditing import with_grouped_trials
 from metarec.classifiers.default_metric import AUTO, choose_metric
 from metarec.dashboard.upload import Result, Upload
 from metarec.dashboard.work import Work
 from metarec.features.column_summary import summarise
 from metarec.features.profile import Profile, profile_of
-from metarec.groups.finding import Groups, find_groups
+from metarec.groups.finding import Groups, groups_of
 from metarec.groups.methods import DEFAULT_METHOD
 from metarec.metabase.store import MetaBase, open_metabase
 from metarec.tables.dataset import Dataset
@@ -49,6 +50,7 @@ class Visit(Upload):
     ----------
     targets : the visitor's choices, latest first, and then our guesses.
     target_in_use : the first of them that the table had when it was last read.
+    splitting : the visitor's ``group``, ``time`` and ``pasted``, for the check.
     choices : those of a page's controls that are to outlive a reload.
     """
 
@@ -63,6 +65,7 @@ class Visit(Upload):
     metric: str = AUTO
     fast: bool = False
     explainable: bool = False
+    splitting: dict[str, Any] = field(default_factory=dict)
     choices: dict[str, Any] = field(default_factory=dict)
     _works: dict[str, Work] = field(default_factory=dict, repr=False)
 
@@ -86,6 +89,16 @@ class Visit(Upload):
     def reading_options(self) -> dict[str, Any]:
         """The arguments for `read_table` that give this table."""
         return {**self.file_options, **self.value_options, "kinds": self.preparing_options["kinds"]}
+
+    @property
+    def splitting_options(self) -> dict[str, Any]:
+        """The arguments for `check` that split the rows as the visitor said."""
+        usable = set(self.column_names()) - {self.target()}
+        return {
+            option: choice
+            for option, choice in self.splitting.items()
+            if not isinstance(choice, str) or choice in usable
+        }
 
     def table(self) -> pd.DataFrame:
         """The table, with the kinds of its columns settled."""
@@ -127,19 +140,21 @@ class Visit(Upload):
 
     def groups(self) -> Groups:
         """The natural groups of the rows."""
-        table, target, method = self.table(), self.target(), self.grouping
-        columns = {key: self.preparing_options[key] for key in ("kinds", "leave_out", "keep")}
+        dataset, reading, method = self.dataset(), self.reading(), self.grouping
         return self.remembered(
-            f"groups by {method}", lambda: find_groups(table, target, method=method, **columns)
+            f"groups by {method}", lambda: groups_of(dataset, reading, method=method)
         )
 
     def recommendation(self) -> Recommendation:
         """The ranking for the chosen metric and filters."""
-        profile, metric = self.profile(), self.metric
+        profile, metric, group = self.profile(), self.metric, self.splitting_options.get("group")
         filters = {"fast": self.fast, "explainable": self.explainable}
+        # Grouped here, so that another metric or filter need not run the trials again.
+        grouped = self.remembered("trials", lambda: with_grouped_trials(profile, group), group)
         return self.remembered(
             f"recommendation {metric} {filters}",
-            lambda: advise(profile, advising_base(), metric, **filters),
+            lambda: advise(grouped, advising_base(), metric, group=False, **filters),
+            group,
         )
 
     def remembered(self, name: str, compute: Callable[[], Result], *also: object) -> Result:

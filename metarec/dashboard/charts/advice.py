@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from metarec.dashboard.charts import style
+from metarec.charts import style
 from metarec.dashboard.charts.labelled import (
     LabelledRows,
     add_yours,

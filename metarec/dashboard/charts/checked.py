@@ -3,8 +3,8 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from metarec.charts import style
 from metarec.classifiers.metrics import METRICS
-from metarec.dashboard.charts import style
 from metarec.escaping import for_chart
 from metarec.training.results import Check
 

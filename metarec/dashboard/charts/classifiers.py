@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from metarec.charts import style
+from metarec.charts.style import colour_of, name_of
 from metarec.classifiers.candidates import CLASSIFIERS, MODEL_FAMILIES
 from metarec.classifiers.metrics import Metric
-from metarec.dashboard.charts import style
 from metarec.dashboard.charts.labelled import LabelledRows, add_yours, table_dots
-from metarec.dashboard.charts.style import colour_of, name_of
 from metarec.study.headlines import most_wins
 from metarec.wording import count
 

@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from metarec.advice.borders import Axis, Plane
-from metarec.dashboard.charts.style import CLASS_COLOURS, GREY, class_colours, figure, tint
+from metarec.charts.style import CLASS_COLOURS, GREY, class_colours, figure, tint
 from metarec.escaping import for_chart
 from metarec.features.column_summary import Shape
 

@@ -4,7 +4,7 @@ from textwrap import wrap
 
 import pandas as pd
 
-from metarec.dashboard.charts import style
+from metarec.charts import style
 from metarec.dashboard.charts.labelled import YOURS
 from metarec.study.benchmark.cheat_sheet import QUESTIONS, ROOT
 from metarec.wording import count

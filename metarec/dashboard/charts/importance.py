@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from metarec.dashboard.charts import style
+from metarec.charts import style
 from metarec.dashboard.charts.labelled import LabelledRows, add_yours, is_wide, log_axis, span_of
 from metarec.escaping import for_chart
 from metarec.study.measures import TRIAL_FITS, groups

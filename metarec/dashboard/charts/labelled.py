@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from metarec.dashboard.charts import style
+from metarec.charts import style
 from metarec.escaping import for_chart
 from metarec.wording import figure
 

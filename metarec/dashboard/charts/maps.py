@@ -5,7 +5,7 @@ from itertools import cycle
 import pandas as pd
 import plotly.graph_objects as go
 
-from metarec.dashboard.charts import style
+from metarec.charts import style
 from metarec.dashboard.charts.labelled import YOURS, add_yours, table_dots
 from metarec.escaping import for_chart
 from metarec.study.atlas import TIE

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from metarec.dashboard.charts import style
+from metarec.charts import style
 from metarec.dashboard.charts.labelled import log_axis, table_dots, whiskers
 from metarec.study.paper.dataset import FEATURE_SETS
 from metarec.study.paper.methods import BASELINES, LEARNERS, PERFECT, method_name

@@ -6,10 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from metarec.advice.meta_dataset import advising_metric
+from metarec.charts.style import name_of
 from metarec.classifiers.metrics import METRICS
 from metarec.dashboard import ui
 from metarec.dashboard.charts import classifiers as charts
-from metarec.dashboard.charts.style import name_of
 from metarec.dashboard.evidence import controls, stored
 from metarec.escaping import for_markdown
 from metarec.metabase.store import MetaBase

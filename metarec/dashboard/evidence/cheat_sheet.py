@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
+from metarec.charts.style import name_of
 from metarec.classifiers.metrics import METRICS
 from metarec.dashboard import ui
 from metarec.dashboard.charts.flow import flow_chart
-from metarec.dashboard.charts.style import name_of
 from metarec.dashboard.evidence import controls, stored, yours
 from metarec.dashboard.evidence.advice import regret_chart
 from metarec.metabase.store import MetaBase

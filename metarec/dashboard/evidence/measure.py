@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
+from metarec.charts.style import name_of
 from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.classifiers.metrics import METRICS
 from metarec.dashboard import ui
 from metarec.dashboard.charts import importance as charts
 from metarec.dashboard.charts.labelled import is_wide
-from metarec.dashboard.charts.style import name_of
 from metarec.dashboard.evidence import controls, stored, yours
 from metarec.escaping import for_markdown
 from metarec.metabase.store import MetaBase

@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
+from metarec.charts.style import name_of
 from metarec.dashboard import ui
 from metarec.dashboard.charts import advice as advice_charts
 from metarec.dashboard.charts import study as charts
-from metarec.dashboard.charts.style import name_of
 from metarec.dashboard.evidence import controls, stored
 from metarec.metabase.store import MetaBase
 from metarec.study import headlines, views

@@ -4,11 +4,11 @@ import pandas as pd
 import streamlit as st
 
 from metarec.advice.meta_dataset import advising_metric
+from metarec.charts.style import name_of
 from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.classifiers.metrics import METRICS, Metric
 from metarec.dashboard import ui
 from metarec.dashboard.charts import classifiers as charts
-from metarec.dashboard.charts.style import name_of
 from metarec.dashboard.evidence import controls, stored, yours
 from metarec.metabase.store import MetaBase
 from metarec.study import headlines

@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from metarec.advice.recommendation import Recommendation
+from metarec.charts.style import name_of
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.dashboard import tables, ui
 from metarec.dashboard.charts import checked as charts
-from metarec.dashboard.charts.style import name_of
 from metarec.dashboard.visit import Visit
 from metarec.errors import InputError
 from metarec.escaping import for_markdown

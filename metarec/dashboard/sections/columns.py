@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
+from metarec.charts.style import percent
 from metarec.dashboard import ui
 from metarec.dashboard.charts import columns as charts
-from metarec.dashboard.charts.style import percent
 from metarec.dashboard.visit import Visit
 from metarec.escaping import for_html, for_markdown
 from metarec.features.column_summary import NO_SIGN, shape

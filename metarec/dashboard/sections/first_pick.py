@@ -3,11 +3,11 @@
 import streamlit as st
 
 from metarec.advice.recommendation import Recommendation
+from metarec.charts.style import name_of, percent
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.default_metric import AUTO, choose_metric
 from metarec.classifiers.metrics import METRICS
 from metarec.dashboard import ui
-from metarec.dashboard.charts.style import name_of, percent
 from metarec.dashboard.visit import Visit
 from metarec.escaping import for_markdown
 from metarec.wording import count, join

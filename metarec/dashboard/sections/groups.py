@@ -4,9 +4,9 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from metarec.charts.style import CLASS_COLOURS, class_colours
 from metarec.dashboard import ui
 from metarec.dashboard.charts import columns as charts
-from metarec.dashboard.charts.style import CLASS_COLOURS, class_colours
 from metarec.dashboard.visit import Visit
 from metarec.escaping import for_markdown
 from metarec.groups.finding import Groups

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from metarec.charts.style import name_of
 from metarec.dashboard import ui
 from metarec.dashboard.charts import checked as charts
-from metarec.dashboard.charts.style import name_of
 from metarec.dashboard.report import report
 from metarec.dashboard.sections import check
 from metarec.dashboard.visit import Visit

@@ -4,8 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from metarec.advice.recommendation import Recommendation
-from metarec.classifiers.metrics import METRICS
-from metarec.dashboard.charts.style import (
+from metarec.charts.style import (
     BLUE,
     GREY,
     class_colours,
@@ -14,6 +13,7 @@ from metarec.dashboard.charts.style import (
     rows_figure,
     score_axis,
 )
+from metarec.classifiers.metrics import METRICS
 from metarec.escaping import for_chart
 
 

@@ -1,0 +1,1 @@
+"""Plotly figures that both the dashboard and the report draw."""
