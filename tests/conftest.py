@@ -14,8 +14,10 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session", autouse=True)
 def _private_cache(request):
-    """Fitted meta-models go to pytest's cache, not the user's."""
-    os.environ["METAREC_CACHE"] = str(request.config.cache.mkdir("metarec"))
+    """Fitted meta-models and the signing key go to pytest's cache, not the user's folders."""
+    folder = request.config.cache.mkdir("metarec")
+    os.environ["METAREC_CACHE"] = str(folder)
+    os.environ["METAREC_KEY_FILE"] = str(folder / "signing.key")
 
 
 @pytest.fixture(scope="session")

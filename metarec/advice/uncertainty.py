@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.optimize import isotonic_regression
+from scipy.special import expit, logit
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
@@ -14,7 +15,8 @@ from metarec.classifiers.metrics import Metric
 
 COVERAGE = 0.8
 POINT = 0.01
-_DRAWS = 2_000
+_DRAWS, _DRAWS_TO_CALIBRATE = 2_000, 200
+_SHIFTS = np.linspace(0, 1.5, 31)
 _DOUBTFUL_TABLES = 5  # made-up errors, which keep a small meta-base from being certain
 
 
@@ -31,7 +33,8 @@ class Uncertainty:
     two quantiles. The first pick has its own, since being picked first favours an overestimate.
 
     The chances are counted in simulated outcomes: the stored tables' errors in the differences
-    between classifiers, rescaled to this table. So they add up to one at least.
+    between classifiers, rescaled to this table. So they add up to one at least. Real scores tie more
+    often than that, so their odds are raised until they were right on average.
     """
 
     def __init__(
@@ -58,11 +61,20 @@ class Uncertainty:
 
         deltas, random = errors - np.nanmedian(errors, axis=1)[:, None], np.random.default_rng(0)
         self._spread = _fit_size(clues[known], deltas.ravel()[known])
-        deltas /= np.exp(self._spread.predict(clues)).reshape(deltas.shape)
+        deltas /= (spreads := np.exp(self._spread.predict(clues)).reshape(deltas.shape))
         deltas = np.vstack([deltas, np.full((_DOUBTFUL_TABLES, deltas.shape[1]), np.nan)])
         drawn = deltas[np.arange(_DRAWS) % len(deltas)]
         noise = random.normal(size=drawn.shape)
         self._draws = np.where(np.isnan(drawn), 2 * noise, drawn + 0.2 * noise)
+
+        few = self._draws[random.permutation(_DRAWS)[:_DRAWS_TO_CALIBRATE]]
+        simulated = np.array(
+            [self._near_best(p, s, few) for p, s in zip(predicted.to_numpy(), spreads, strict=True)]
+        )
+        stated, happened = simulated.ravel()[known], near_best(actual).to_numpy().ravel()[known]
+        self._shift = min(
+            _SHIFTS, key=lambda s: abs(expit(logit(stated) + s).mean() - happened.mean())
+        )
 
     def describe(
         self, predicted: pd.DataFrame, rows: pd.Series, novelty: np.ndarray, widen: np.ndarray
@@ -86,10 +98,15 @@ class Uncertainty:
 
     def _chances(self, predicted: np.ndarray, spread: np.ndarray) -> np.ndarray:
         """One that is expected to score more is never given a smaller chance."""
-        outcomes = self._bounded(self._bounded(predicted) + spread * self._draws)
-        chances = (outcomes >= outcomes.max(axis=1, keepdims=True) - POINT).mean(axis=0)
+        chances = expit(logit(self._near_best(predicted, spread, self._draws)) + self._shift)
         order = np.argsort(predicted, kind="stable")
         return np.asarray(isotonic_regression(chances[order]).x[np.argsort(order)])
+
+    def _near_best(
+        self, predicted: np.ndarray, spread: np.ndarray, draws: np.ndarray
+    ) -> np.ndarray:
+        outcomes = self._bounded(self._bounded(predicted) + spread * draws)
+        return np.asarray((outcomes >= outcomes.max(axis=1, keepdims=True) - POINT).mean(axis=0))
 
     def _bounded(self, scores: Any) -> Any:
         """Scores are signed here, so that more is better."""

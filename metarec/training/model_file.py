@@ -14,6 +14,7 @@ from typing import Any
 from sklearn.pipeline import Pipeline
 
 from metarec.errors import InputError
+from metarec.portable import pipe
 from metarec.tables.cleaner import Cleaner
 from metarec.training import releases
 from metarec.wording import quote

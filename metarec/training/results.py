@@ -184,7 +184,7 @@ class Check(Summarised):
         if self.blend_score is None:
             return self.winner
         scores, losses = self.plan.metric.sign * self.fold_scores(), self.fold_scores(LOG_LOSS)
-        return next((k for k in self.ranked if is_as_good(k, scores.mean(), losses.mean())), BLEND)
+        return next((k for k in self.ranked if is_as_good(k, scores, losses)), BLEND)
 
     def outcome(self, key: str | None = None, goal: Goal | None = None) -> Outcome:
         """Return what a classifier did, by default the `choice`, under the user's cut-off."""
