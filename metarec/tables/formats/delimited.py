@@ -22,14 +22,11 @@ from metarec.tables.formats import separators
 from metarec.tables.formats.grid import TOP_ROWS, find_table
 from metarec.tables.formats.layout import COMMENT, Row, filled
 from metarec.tables.formats.result import Reading
-from metarec.tables.formats.separators import SEPARATORS
 from metarec.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_LINES, check_shape
-
-__all__ = ["SEPARATORS", "read_delimited"]
 
 _FORMAT = "delimited text"
 _END = "\0"  # no text holds it, so it comes back as a row of its own unless a quote is open
-_BLOCK_BYTES, _BLOCK_BYTES_A_COLUMN = 2**20, 2000
+_BLOCK_BYTES, _BLOCK_BYTES_A_COLUMN = 2**21, 2000
 _EXCEL_HINT = re.compile(rb'(?i)"?sep=([^\n"])"?[,;\t]*(?=\n)')
 _COMMENTS = re.compile(rf"(?:\s*+{COMMENT}[^\n]*+\n)++".encode())
 

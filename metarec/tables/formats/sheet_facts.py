@@ -17,7 +17,7 @@ from zipfile import ZipFile
 Corner = tuple[int, int]  # row and column, from 0
 
 _PIECE = 2**22
-_FILLED = re.compile(rb'<(?:\w+:)?c (?:[^>r]|\Br|r(?!=))*+r="([A-Z]{1,3})([0-9]+)"[^>/]*+>(?!</)')
+_FILLED = re.compile(rb' r="([A-Z]{1,3})([0-9]+)"[^>/]*+>(?!</)')
 _FORMULA = re.compile(
     rb"<(?:\w+:)?c ([^>/]*+)>\s*<(?:\w+:)?f\b[^>]*?(?:/>|>[^<]*+</[\w:]+>)\s*"
     rb"(?:<(?:\w+:)?v>([^<]*+))?"
@@ -94,7 +94,7 @@ def _xlsx_sheet(pieces: Iterator[bytes], lengths: list[int], to_be_computed: boo
     long_texts = max(lengths, default=0) > 100
     for piece in pieces:
         if cells := _FILLED.findall(piece):
-            columns, rows = map(set, zip(*cells, strict=True))
+            columns, rows = {cell[0] for cell in cells}, {cell[1] for cell in cells}
             facts.reach(max(map(int, rows)) - 1, max(map(_column, columns)))
         facts.filled += len(cells) or piece.count(b"c>")
         if long_texts:
