@@ -23,6 +23,9 @@ def main() -> None:
                     "pages/recommendation.py", title="Recommendation", icon=":material/trophy:"
                 ),
                 st.Page("pages/check.py", title="Check and use", icon=":material/task_alt:"),
+                st.Page(
+                    "pages/saved_model.py", title="Use a saved model", icon=":material/folder_open:"
+                ),
             ],
             "The evidence": [
                 st.Page("pages/classifiers.py", title="Classifiers", icon=":material/leaderboard:"),

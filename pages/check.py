@@ -2,60 +2,43 @@
 
 import streamlit as st
 
-from metarec.charts.style import name_of
 from metarec.dashboard import ui
-from metarec.dashboard.sections import check, use
-
-st.title("Check and use", anchor=False)
-visit, _ = ui.require_profile()
-with ui.refusals(), st.spinner(ui.ADVISING):
-    advice = visit.recommendation()
-job = visit.work().jobs.get("check")
-
-if job and not job.done:
-    ui.lead("Checking on your table. You can look at other pages meanwhile.")
-    check.follow(job, check.scores)
-    st.stop()
-
-checked = job.result if job and not check.failed(job) else None
-if checked is None or not checked.tested:
-    ui.lead("Is the advice true for your table?")
-    st.write(
-        "A check trains each classifier on most of your rows, and tests it on the rest, ten times "
-        "over."
-    )
-    if checked:
-        check.scores(checked)
-    check.controls(visit, advice)
-    st.stop()
-
-ui.lead(checked.verdict)
-check.scores(checked)
-ui.findings(finding for finding in checked.findings if finding not in advice.findings)
-
-st.subheader("Take a model away", anchor=False)
-finishers = list(checked.scores.classifier)
-key = st.selectbox(
-    "Classifier",
-    finishers,
-    format_func=name_of,
-    key=f"{visit.id} model {finishers}",
-    persist_state="session",
+from metarec.dashboard.sections import check
+from metarec.dashboard.use import (
+    building,
+    case,
+    choices,
+    columns,
+    decision,
+    more_rows,
+    overview,
+    predicting,
+    progress,
 )
-trained = use.train(visit, checked, key)
-if trained:
-    use.take_away(visit, trained)
-new_rows = st.container()
 
-st.subheader(f"A closer look at {name_of(key)}", anchor=False)
-check.details(checked, key)
-if trained:
-    use.importance(trained)
+ui.header("Check and use")
+visit, _ = ui.require_profile()
+work = visit.work()
+job = work.running(building.BUILD)
+built = building.built(visit)
 
-st.subheader("Check others", anchor=False)
-check.controls(visit, advice)
+with st.container():
+    check.why_stopped(visit)
+if built is None:
+    (check.follow if job else check.invite)(visit)
+    st.stop()
 
-if trained:
-    with new_rows:
-        st.subheader("Predict new rows", anchor=False)
-        use.predict(visit, trained)
+if job:
+    with st.bottom:  # in view, wherever on the page it was started
+        progress.follow(job)
+columns.begin(visit, built.trained)
+decided = decision.decided(visit, built.trained)
+tabs = {
+    choices.MODEL: lambda: overview.draw(visit, built),
+    choices.DECISION: lambda: decision.draw(visit, built.trained),
+    choices.CASE: lambda: case.draw(decided.model, visit, visit.choices, choices.PREDICT),
+    choices.PREDICT: lambda: predicting.draw(decided.model, decided.id, visit.choices, work),
+    choices.COLUMNS: lambda: columns.draw(visit, built.trained),
+    choices.MORE_ROWS: lambda: more_rows.draw(visit, built.trained),
+}
+choices.draw_tabs(tabs, visit.choices, visit.id)

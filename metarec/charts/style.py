@@ -37,7 +37,6 @@ _FAMILY_COLOURS = {
     "boosting": VERMILION,
     "linear": OLIVE,
 }
-CLASSIFIER_COLOURS = {key: _FAMILY_COLOURS.get(c.family, GREY) for key, c in CLASSIFIERS.items()}
 KIND_COLOURS = {name: _FAMILY_COLOURS.get(key, GREY) for key, name in MODEL_FAMILIES.items()}
 GROUP_COLOURS = dict(zip(GROUPS, cycle([GREY, ORANGE, PURPLE, GREEN, BLUE, VERMILION, SKY, OLIVE])))
 FEATURE_SET_COLOURS = {"standard": SKY, "all": VERMILION}

@@ -44,6 +44,9 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument(
         "--ranked", type=Path, metavar="FILE", help="also write the rows with the likeliest first"
     )
+    predict.add_argument(
+        "--reasons", action="store_true", help="add the values that pushed each prediction most"
+    )
     predict.add_argument("--overwrite", action="store_true", help="replace a file that exists")
 
     groups = command("groups", "find the natural groups among a table's rows")

@@ -78,7 +78,7 @@ def predict(options: Namespace) -> None:
         check_ending(path)
     model = load_model(options.model)
     reading = read_cells(options.file, **table.pick(options, *table.FILE_OPTIONS))
-    found = model.predict_file(reading, **table.pick(options, *table.VALUE_OPTIONS))
+    found = model.predict_file(reading, **table.pick(options, "reasons", *table.VALUE_OPTIONS))
     files = {options.out: found.table}
     files |= {options.ranked: found.likeliest_first()} if options.ranked else {}
     for path, rows in files.items():
@@ -120,9 +120,9 @@ def _write_extras(options: Namespace, checked: Check, goal: Goal, trained: Train
         text = script(checked, options.file, *given, goal=goal)
         write_new(options.script, text.encode(), overwrite=options.overwrite)
     if options.report:
-        from metarec.dashboard.report import report  # Plotly is slow to import
+        from metarec.report.writing import report  # Plotly is slow to import
 
-        text = report(options.file.name, checked, checked.choice, trained)
+        text = report(options.file.name, trained or checked, goal)
         write_new(options.report, text.encode(), overwrite=options.overwrite)
 
 

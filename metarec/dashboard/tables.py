@@ -7,9 +7,7 @@ from metarec.charts.style import name_of, percent
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.metrics import METRICS
 from metarec.escaping import for_markdown
-from metarec.tables.dataset import Dataset
-from metarec.training.results import Check
-from metarec.wording import duration, join, quote_all
+from metarec.wording import duration, join
 
 KIND_NAMES = {
     "numeric": "numbers",
@@ -19,18 +17,6 @@ KIND_NAMES = {
     "list": "lists of options",
     "set_aside": "not used",
 }
-
-
-def columns(dataset: Dataset) -> pd.DataFrame:
-    """Which columns were used as what."""
-    by_kind = pd.Series(list(dataset.columns)).groupby(
-        [KIND_NAMES[kind] for kind in dataset.columns.values()]
-    )
-    return (
-        by_kind.agg(lambda names: quote_all(names, most=40))
-        .rename_axis("Used as")
-        .reset_index(name="Columns")
-    )
 
 
 def ranking(advice: Recommendation) -> pd.DataFrame:
@@ -69,36 +55,3 @@ def similar(stored: pd.DataFrame) -> pd.DataFrame:
         }
         for row, won in zip(stored.itertuples(), winners, strict=True)
     )
-
-
-def scores(checked: Check) -> pd.DataFrame:
-    """The measured scores beside the predicted, and always guessing."""
-    rows = [
-        (
-            name_of(row.classifier),
-            _percent(row.mean),
-            f"± {100 * row.std:.1f}",
-            _percent(row.expected),
-            duration(row.cpu_seconds),
-        )
-        for row in checked.scores.fillna({"std": 0}).itertuples()
-    ]
-    rows.append(("Always guessing", _percent(checked.baseline), "", "", ""))
-    return pd.DataFrame(
-        rows, columns=["Classifier", "Measured", "Between rounds", "Predicted", "Took"]
-    )
-
-
-def by_class(checked: Check, key: str) -> pd.DataFrame:
-    """Recall and precision, in plain words."""
-    rows = [
-        (name, f"{n:,}", _percent(recall), _percent(precision))
-        for name, n, precision, recall in checked.by_class(key).to_numpy()
-    ]
-    return pd.DataFrame(
-        rows, columns=["Class", "Rows", "Share found (recall)", "Right when it says so (precision)"]
-    )
-
-
-def _percent(share: float) -> str:
-    return "–" if pd.isna(share) else f"{share:.1%}"

@@ -10,13 +10,13 @@ from metarec.training.job import Job
 class Work:
     """Jobs by name. A job's result stays until a later job of that name has finished.
 
-    Jobs outlive a change of page and a reload, but not their owner. ``choices`` is for the
-    visitor's choices that belong with these results.
+    Jobs outlive a change of page and a reload, but not their owner. ``about`` says what a job
+    was started for, so that it need not be started twice.
     """
 
     def __init__(self) -> None:
         self.jobs: dict[str, Job[Any]] = {}
-        self.choices: dict[str, Any] = {}
+        self.about: dict[str, object] = {}
         self._finished: dict[str, Any] = {}
         weakref.finalize(self, _cancel, self.jobs)
 

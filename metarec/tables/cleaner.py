@@ -117,7 +117,7 @@ class Cleaner(TransformerMixin, BaseEstimator):
         unless ``decimal`` or ``day_first`` say otherwise, or the new cells prove it.
         """
         reading = as_reading(rows)
-        given = self._needed(reading.cells)
+        given = self.needed(reading.cells)
         read = read_values(
             given, self.formats_, hints_for(reading, decimal, day_first), training=False
         )
@@ -224,7 +224,8 @@ class Cleaner(TransformerMixin, BaseEstimator):
         whole = values[[name for name in names if name not in made]]
         return pd.concat([whole, pd.DataFrame(made, values.index)], axis="columns")[names]
 
-    def _needed(self, table: pd.DataFrame) -> pd.DataFrame:
+    def needed(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Return the cells of the needed columns as they are, under training's names."""
         given = pd.DataFrame(table).iloc[:, self._positions(table.columns)]
         return given.set_axis(list(self.formats_), axis="columns").reset_index(drop=True)
 

@@ -29,7 +29,7 @@ def column_importance(
     Of a very wide table, only the columns that say most by themselves are tried.
     """
     X, y, drops, tested = dataset.features, dataset.y, [], 0
-    columns = _worth_trying(dataset)
+    columns = worth_trying(dataset)
     for train, test in splits[::-1][:_MOST_FOLDS]:
         train, test = train[sample_rows(y[train], _TRAINING_ROWS)], test[_evened(y[test])]
         model = Fitted.of(candidate.pipeline(dataset.text_as), X.iloc[train], y[train], y.max() + 1)
@@ -69,7 +69,8 @@ def _evened(y: np.ndarray) -> np.ndarray:
     return np.asarray(order[np.argsort(place_in_class, kind="stable")[:_TESTED_ROWS]])
 
 
-def _worth_trying(dataset: Dataset) -> dict[str, list[str]]:
+def worth_trying(dataset: Dataset) -> dict[str, list[str]]:
+    """Return the columns in use, or the most telling of very many, each with its features."""
     columns = {name: parts for name, parts in dataset.feature_names.items() if parts}
     if len(columns) <= _MOST_COLUMNS:
         return columns

@@ -1,6 +1,7 @@
 """A trained model, and its predictions for new rows."""
 
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,9 @@ from metarec.tables.findings import Finding
 from metarec.tables.formats.result import Reading
 from metarec.tables.formats.source import read_cells
 from metarec.tables.table import as_reading
-from metarec.training import model_file, releases
+from metarec.training import model_file, releases, signing
 from metarec.training.cutoff import Decision
+from metarec.training.explanations import REASONS, Explanation, Usual, explain
 from metarec.training.export import deciding
 from metarec.wording import count, join, quote
 
@@ -29,7 +31,7 @@ _PROBE_ROWS = 8
 
 @dataclass(frozen=True, repr=False)
 class Predictions(Summarised):
-    """The rows as given, then a ``prediction`` and each class's probability.
+    """The rows as given, then a ``prediction``, each class's probability, and any reasons.
 
     Attributes
     ----------
@@ -41,6 +43,11 @@ class Predictions(Summarised):
     findings: list[Finding]
     labels: np.ndarray
     positive: int
+
+    @property
+    def chances(self) -> np.ndarray:
+        """The probabilities, by row and class."""
+        return np.asarray(self.table[_probability_names(self.labels)])
 
     @property
     def counts(self) -> pd.Series:
@@ -57,8 +64,7 @@ class Predictions(Summarised):
 
     def likeliest_first(self) -> pd.DataFrame:
         """Return the same rows, from the likeliest to be in the class that is sought."""
-        chances = self.table.iloc[:, self.positive - len(self.labels)].to_numpy()
-        return self.table.iloc[np.argsort(-chances, kind="stable")]
+        return self.table.iloc[np.argsort(-self.chances[:, self.positive], kind="stable")]
 
     def _summary(self) -> tuple[list[str], pd.DataFrame | None]:
         return [self.counts_sentence, *map(str, self.findings)], None
@@ -78,6 +84,7 @@ class Model(Summarised):
     decision : its cut-off. Without one, a row gets its likeliest class.
     promise : the score to expect, as a sentence.
     requirements : the library releases that fitted it, as pip writes them.
+    usual : a few usual values of each column, against which a row is explained.
     """
 
     pipeline: Pipeline
@@ -89,6 +96,7 @@ class Model(Summarised):
     decision: Decision | None
     promise: str
     requirements: list[str]
+    usual: Usual = field(default_factory=dict)
 
     @property
     def labels(self) -> np.ndarray:
@@ -100,29 +108,58 @@ class Model(Summarised):
         steps = [*self.pipeline.steps[:-1], ("classify", deciding(self.labels, decision))]
         return replace(self, pipeline=Pipeline(steps), decision=decision, promise=promise)
 
-    def predict(self, table: Any) -> pd.DataFrame:
+    def predict(self, table: Any, *, reasons: bool = False) -> pd.DataFrame:
         """Return every row as given, with a ``prediction`` and each class's probability.
 
         ``table`` is a DataFrame, an array or a file's path. Columns may come in any order, with
-        extras and with unseen categories.
+        extras and with unseen categories. ``reasons`` adds the three values that pushed each row
+        most towards its prediction, which takes far longer.
         """
-        if isinstance(table, str | Path):
-            return self.predict_file(read_cells(table)).table
-        return self.predict_file(as_reading(table)).table
+        reading = read_cells(table) if isinstance(table, str | Path) else as_reading(table)
+        return self.predict_file(reading, reasons=reasons).table
 
-    def predict_file(self, reading: Reading, **options: Any) -> Predictions:
-        """The same for a file's cells. It takes `read_table`'s ``decimal`` and ``day_first``."""
+    def predict_file(
+        self,
+        reading: Reading,
+        *,
+        reasons: bool = False,
+        watch: Callable[[float], None] | None = None,
+        **options: Any,
+    ) -> Predictions:
+        """The same for a file's cells. It takes `read_table`'s ``decimal`` and ``day_first``.
+
+        ``watch`` is told the share of the reasons that is done.
+        """
         reading = self.cleaner.rows_to_predict(reading)
         features, findings = self.cleaner.clean(reading, **options)
         labels, probabilities = self.answers(features)
-        names = ["prediction", *(f"probability of {label}" for label in self.labels)]
-        added = pd.DataFrame(probabilities.round(6), reading.cells.index, names[1:])
-        added.insert(0, names[0], labels)
+        added = pd.DataFrame(probabilities.round(6), columns=_probability_names(self.labels))
+        added.insert(0, "prediction", labels)
+        if reasons:
+            y_pred = pd.Index(self.labels).get_indexer(labels)
+            added[REASONS] = self._explained(reading, features, watch).reasons(y_pred)
         given = reading.cells.rename(
-            columns=lambda name: f"{name} (as given)" if name in names else name
+            columns=lambda name: f"{name} (as given)" if name in added else name
         )
+        table = pd.concat([given, added.set_axis(given.index)], axis=1)
         positive = self.decision.positive if self.decision else len(self.labels) - 1
-        return Predictions(pd.concat([given, added], axis=1), findings, self.labels, positive)
+        return Predictions(table, findings, self.labels, positive)
+
+    def explain(self, table: Any, **options: Any) -> Explanation:
+        """Return how far each value of these rows pushed each class's probability."""
+        reading = as_reading(table)
+        return self._explained(reading, self.cleaner.clean(reading, **options)[0])
+
+    def _explained(
+        self, reading: Reading, features: pd.DataFrame, watch: Callable[[float], None] | None = None
+    ) -> Explanation:
+        if not self.usual:
+            raise InputError(
+                "This model was saved without the usual values that its reasons need. Train it "
+                "again."
+            )
+        cells = self.cleaner.needed(reading.cells)
+        return explain(lambda rows: self.answers(rows)[1], self.usual, features, cells, watch)
 
     def answers(self, features: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Return the labels and probabilities of cleaned rows, a batch at a time."""
@@ -166,6 +203,17 @@ class Model(Summarised):
                 np.testing.assert_allclose(found, probes["probabilities"], atol=1e-5)
         return model
 
+    @classmethod
+    def from_signed(cls, content: bytes, name: str = "The file") -> "Model":
+        """Open it only if this installation saved it, so that a stranger's file runs no code."""
+        if not signing.is_ours(content):
+            raise InputError(
+                f"{name} was not opened, because it is not a model that this installation of "
+                "metarec saved, or it has changed since. A model file can run code. If you trust "
+                "this one, use it with the command “metarec predict”, or else train a new one."
+            )
+        return cls.from_bytes(content, name)
+
     def _probed(self, rows: dict[str, list[str]]) -> np.ndarray:
         return self.answers(self.cleaner.clean(pd.DataFrame(rows))[0])[1]
 
@@ -173,6 +221,10 @@ class Model(Summarised):
         members = join(f"{key} ({weight:.0%})" for key, weight in self.members.items())
         what = members if len(self.members) > 1 else self.classifier
         return [f"A model that predicts {quote(self.target)}: {what}. {self.promise}".strip()], None
+
+
+def _probability_names(labels: np.ndarray) -> list[str]:
+    return [f"probability of {label}" for label in labels]
 
 
 def load_model(path: str | Path) -> Model:

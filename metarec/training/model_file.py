@@ -1,7 +1,8 @@
 """The model file: gzip of a pickled pipeline, followed by a marker and a description in JSON.
 
 ``joblib.load`` stops at the end of the pickle, and so gives the bare pipeline. metarec reads the
-description first, and checks the versions before it unpickles anything.
+description first, and checks the versions before it unpickles anything. `signing` marks the file
+as this installation's.
 """
 
 import gzip
@@ -16,7 +17,7 @@ from sklearn.pipeline import Pipeline
 from metarec.errors import InputError
 from metarec.portable import pipe
 from metarec.tables.cleaner import Cleaner
-from metarec.training import releases
+from metarec.training import releases, signing
 from metarec.wording import quote
 
 FORMAT_VERSION = 2
@@ -34,7 +35,7 @@ def pack(pipeline: Pipeline, about: dict[str, Any]) -> bytes:
             f"The model cannot be saved: {error}. Define your estimator's functions in a module."
         ) from error
     description = json.dumps(header | about, default=repr).encode()
-    return gzip.compress(pickled + _MARKER + description, compresslevel=1, mtime=0)
+    return signing.sign(gzip.compress(pickled + _MARKER + description, compresslevel=1, mtime=0))
 
 
 def unpack(content: bytes, name: str) -> tuple[Pipeline, dict[str, Any]]:

@@ -19,6 +19,7 @@ from metarec.training import releases
 from metarec.training.blend import BLEND, Blend
 from metarec.training.checking import BUDGET_SECONDS, finished, plan_for, run_check
 from metarec.training.cutoff import Goal
+from metarec.training.explanations import usual_values
 from metarec.training.export import assemble
 from metarec.training.fitting import fit_candidate
 from metarec.training.importance import column_importance
@@ -233,6 +234,7 @@ def run_training(
         decision=decision,
         promise=checked.promise(chosen, goal),
         requirements=releases.requirements(pipeline),
+        usual=usual_values(dataset),
     )
     return Trained(model, checked, goal, tuning, notes)
 

@@ -1,127 +1,93 @@
-"""The first half of “Check and use”: start a check, follow it, and show what it found."""
-
-from collections.abc import Callable
-from typing import Any
+"""“Check and use” until there is a model: start a check, follow it, and say why it stopped."""
 
 import streamlit as st
 
-from metarec.advice.recommendation import Recommendation
+from metarec.charts import scores, your_table
 from metarec.charts.style import name_of
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.dashboard import tables, ui
-from metarec.dashboard.charts import checked as charts
+from metarec.dashboard import ui
+from metarec.dashboard.use import believing, building, overview, progress
 from metarec.dashboard.visit import Visit
-from metarec.errors import InputError
 from metarec.escaping import for_markdown
-from metarec.tables.kinds import kind_of
-from metarec.training.checking import start_check
-from metarec.training.folds import Splitting, suggestions
-from metarec.training.job import Job
+from metarec.report import tables
 from metarec.training.results import Check
-from metarec.wording import duration
 
-MINUTES = [1, 2, 5, 10, 30]
-
-
-def controls(visit: Visit, advice: Recommendation) -> None:
-    """Draw the choices, and the button that starts a check."""
-    dataset, top = advice.profile.dataset, advice.to_check
-    kept: dict[str, Any] = {"persist_state": "session"}
-    task = f"{visit.id} {dataset.target} {visit.file_options}"
-    keys = st.multiselect(
-        "Classifiers to check", list(CLASSIFIERS), top, name_of, key=f"{task} check {top}", **kept
-    )
-    suggested = visit.remembered("suggestions", lambda: suggestions(dataset))
-    with st.expander("Related rows, and the time allowed", expanded=bool(suggested)):
-        ui.findings(suggested)
-        left, right = st.columns(2)
-        group = left.selectbox(
-            "Group column",
-            list(dataset.source),
-            None,
-            placeholder="None",
-            help="If one customer or patient has several rows, name the column that says whose "
-            "they are. They are then never split between learning and testing.",
-            key=f"{task} group",
-            **kept,
-        )
-        time = right.selectbox(
-            "Time column",
-            [name for name, column in dataset.source.items() if kind_of(column) != "categorical"],
-            None,
-            placeholder="None",
-            help="Only earlier rows are then used to predict later ones.",
-            key=f"{task} time",
-            **kept,
-        )
-        minutes = st.select_slider("Minutes allowed", MINUTES, 5, key="minutes", **kept)
-
-    with st.container(horizontal=True):
-        chosen = st.button("Check these", type="primary")
-        everything = st.button(f"Check all {len(CLASSIFIERS)}")
-    if chosen or everything:
-        with ui.refusals():
-            wanted, splitting = "all" if everything else keys, Splitting(group, time)
-            visit.work().start(
-                "check",
-                lambda: start_check(advice, wanted, splitting, 60 * minutes),
-            )
-        st.rerun()
+_LEADERS = 7
+_STEPS = """
+1. **Look for traps:** repeated subjects, a drift in time, and columns that give the answer away.
+1. **Test each classifier** on rows that it has not learnt from (cross-validation).
+1. **Train the best, or a blend of them,** on all your rows.
+"""
 
 
-@st.fragment(run_every=0.5)
-def follow(job: Job[Any], so_far: Callable[[Any], None] | None = None) -> None:
-    """Show a running job's progress, and draw the whole page again when it ends."""
-    if job.done:
-        st.rerun()
-    left = "" if job.seconds_left is None else f" · about {duration(max(job.seconds_left, 1))} left"
-    st.progress(job.share, text=job.stage + left)
-    st.button("Cancel", on_click=job.cancel, icon=":material/close:")
-    if so_far and job.result is not None:
-        so_far(job.result)
+def has_begun(visit: Visit) -> bool:
+    """Whether a model for the visitor's present choices is there, or under way."""
+    return bool(visit.work().running(building.BUILD)) or building.is_current(visit)
 
 
-def failed(job: Job[Any]) -> bool:
-    """Show why a job has no result, if it has none."""
-    if job.error and not isinstance(job.error, InputError):
-        raise job.error
-    if job.error and job.cancelled:
-        st.info("Cancelled.")
-    elif job.error:
-        st.error(for_markdown(job.error))
-    return job.error is not None
+def start(visit: Visit) -> None:
+    """Check the short list and build a model, unless that is under way or done."""
+    if not has_begun(visit):
+        visit.choices.pop("tab", None)
+        building.from_the_start(visit)
 
 
-def scores(checked: Check) -> None:
-    """Draw the scores that there are, and say why the others are missing."""
-    if checked.tested:
-        ui.chart(charts.scores(checked), checked.scores, "scores")
-        st.caption(for_markdown(checked.method))
-        ui.text_table(tables.scores(checked))
-    for note in checked.failure_notes:
-        st.warning(for_markdown(note))
+def invite(visit: Visit) -> None:
+    """Say what a check does, and offer one."""
+    with ui.refusals(), st.spinner(ui.ADVISING):
+        advice = visit.recommendation()
+    words, picture = st.columns([5, 6], gap="medium")
+    with words:
+        ui.lead("Is the advice true for your table?")
+        st.markdown(_STEPS)
+        keys = st.multiselect("Classifiers to check", list(CLASSIFIERS), advice.to_check, name_of)
+        buttons = st.container(horizontal=True)
+    with picture:
+        if (stopped := building.unfinished(visit.work())) and stopped.predictions:
+            _so_far(stopped)
+        else:
+            ui.plot(your_table.ranking(advice, _LEADERS), "ranking")
+            st.caption("Predicted, not yet tested.")
+    with ui.panel("Related rows, and the time allowed", icon=":material/call_split:"):
+        splitting = believing.splitting_controls(visit)
+        overview.minutes(visit)
+
+    these = buttons.button("Check these and build my model", type="primary")
+    if buttons.button(f"Check all {len(CLASSIFIERS)}") or these:
+        named = None if set(keys) == set(advice.to_check) else keys
+        with words:
+            believing.change(visit, named if these else list(CLASSIFIERS), splitting=splitting)
 
 
-def details(checked: Check, key: str) -> None:
-    """Draw where one classifier goes right and wrong."""
-    st.write(for_markdown(checked.commonest_mistake(key)))
-    mistakes, classes, curve = st.tabs(["Its mistakes", "Class by class", "ROC curve"])
-    with mistakes:
-        counts = checked.confusion(key)
-        ui.chart(
-            charts.confusion(counts),
-            counts.reset_index(names="real class", allow_duplicates=True),
-            "confusion",
-        )
-        st.caption(
-            "Right answers lie on the diagonal. Every other number counts a kind of mistake."
-        )
-    with classes:
-        ui.text_table(tables.by_class(checked, key))
-    with curve:
-        curves = checked.roc(key)
-        ui.chart(charts.roc(curves, checked.sample.class_counts), curves, "roc")
-        st.caption(
-            "Flagging more rows finds more of a class, and raises more false alarms. The nearer "
-            "the top left corner, the better. The dashed line is a coin toss."
-        )
+def follow(visit: Visit) -> None:
+    """Show the first check at work."""
+    job = visit.work().jobs[building.BUILD]
+    words, picture = st.columns([5, 6], gap="medium")
+    with words:
+        ui.lead("Checking on your table.")
+        st.markdown(_STEPS)
+        st.caption("You can look at other pages meanwhile.")
+    with picture:
+        progress.follow(job, _so_far)
+
+
+def why_stopped(visit: Visit) -> None:
+    """Say, once, why the last job gave no model."""
+    work = visit.work()
+    job = work.jobs.get(building.BUILD)
+    if not job or not job.done or not (why := progress.why_not(job)):
+        return
+    stays = " Your earlier model stays." * bool(building.built(visit))
+    checked = building.unfinished(work)
+    if not job.cancelled:
+        st.error(for_markdown(why) + stays, icon=":material/error:")
+        return
+    if checked and len(checked.predictions) < len(checked.candidates):
+        why = f"Cancelled: {len(checked.predictions)} of {len(checked.candidates)} finished."
+    st.info(why + stays, icon=":material/stop_circle:")
+
+
+def _so_far(checked: Check | None) -> None:
+    if checked and checked.predictions:
+        ui.plot(scores.measured(checked, most=_LEADERS), "scores-so-far")
+        st.caption(f"The scores so far. {tables.READ_SCORES}")

@@ -8,6 +8,7 @@ from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.default_metric import AUTO, choose_metric
 from metarec.classifiers.metrics import METRICS
 from metarec.dashboard import ui
+from metarec.dashboard.sections import check
 from metarec.dashboard.visit import Visit
 from metarec.escaping import for_markdown
 from metarec.wording import count, join
@@ -87,6 +88,8 @@ def _about_ties(tied: list[str]) -> str:
 
 
 def _to_a_model(visit: Visit) -> None:
-    label = "See my model" if visit.work().jobs else "Check the best and build my model"
+    label = "See my model" if check.has_begun(visit) else "Check the best and build my model"
     if st.button(label, type="primary", icon=":material/arrow_forward:", icon_position="right"):
+        with ui.refusals():
+            check.start(visit)
         st.switch_page("pages/check.py")

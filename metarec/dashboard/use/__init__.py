@@ -1,0 +1,1 @@
+"""The parts of “Check and use” and “Use a saved model”."""

@@ -1,0 +1,159 @@
+"""“Try a case”: a form filled from a real row, its prediction, and the values that pushed it."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from metarec.charts import explaining
+from metarec.charts.style import percent
+from metarec.dashboard import ui
+from metarec.dashboard.upload import Upload
+from metarec.dashboard.use import choices
+from metarec.errors import InputError
+from metarec.escaping import for_markdown
+from metarec.tables.categories import Category
+from metarec.tables.cells import cell_text
+from metarec.tables.number_format import Number
+from metarec.tables.table import as_reading
+from metarec.training.explanations import about_pushes
+from metarec.training.model import Model
+from metarec.wording import join, quote
+
+_FIELDS_IN_VIEW, _MOST_FIELDS = 8, 60
+_ROWS_LOOKED_AT = 200
+_OTHER_CLASSES = 3
+
+
+@st.fragment
+def draw(model: Model, upload: Upload, kept: dict[str, Any], onward: str | None = None) -> None:
+    """Draw the form for a row of ``upload``. The row's number and the changes stay in ``kept``."""
+    try:
+        _draw(model, upload, kept, onward)
+    except InputError as refusal:
+        st.error(for_markdown(refusal), icon=":material/error:")
+
+
+def _draw(model: Model, upload: Upload, kept: dict[str, Any], onward: str | None) -> None:
+    cells, options = model.cleaner.needed(upload.reading().cells), upload.value_options
+    about = id(model.cleaner), upload.file_options, options
+    first = upload.remember("first case", lambda: _likeliest(model, cells, options), *about)
+    case = kept.setdefault("case", {})
+    if case.get("of") != (of := repr([upload.id, *about[1:]])):
+        case.clear()
+    case["of"] = of
+
+    finding = st.container()
+    form, picture = st.columns([5, 6], gap="medium")
+    with form, st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            row = st.number_input(
+                f"Start from row (of {len(cells):,})",
+                1,
+                max(len(cells), 2),
+                required=True,
+                disabled=len(cells) == 1,
+                **choices.kept_in(case, "row", first + 1, upload.id),
+            )
+            changes = case.setdefault(f"changes to {row}", {})
+            st.button(
+                "Undo my changes", on_click=changes.clear, disabled=not changes, type="tertiary"
+            )
+        real = cells.iloc[[min(row, len(cells)) - 1]].astype(object)
+        order = upload.remember("fields", lambda: _order(model, real, options), row, *about)
+        _form(model, real, order, changes, upload)
+    tried = real.assign(**{name: [value] for name, value in changes.items() if name in real})
+
+    found = model.predict_file(as_reading(tried), **options)
+    chances = pd.Series(found.chances[0], model.labels)
+    said = found.table.prediction.iloc[0]
+    shown = found.labels[found.positive] if len(chances) == 2 else said
+    with finding:
+        chance = percent(chances[shown])
+        ui.lead(f"It says {quote(said, 40)}. The chance of {quote(shown, 40)} is {chance}.")
+    with picture, st.container(gap="xsmall"):
+        st.progress(float(chances[shown]))
+        st.write(for_markdown(_context(model, chances, shown)))
+        k = list(model.labels).index(shown)
+        explanation = model.explain(tried, **options)
+        pushes = explanation.of(0, k)
+        ui.plot(explaining.pushes(pushes, shown), "pushes")
+        usual = percent(explanation.usual_chances[0, k])
+        st.caption(
+            f"{for_markdown(about_pushes(pushes))} With usual values it would be {usual}. The "
+            "bars show what the model leans on (Shapley values), which need not be causes."
+        )
+        if onward:
+            choices.to_tab(kept, onward, onward)
+    ui.findings(finding for finding in found.findings if set(finding.columns) & set(changes))
+
+
+def _likeliest(model: Model, cells: pd.DataFrame, options: dict[str, Any]) -> int:
+    """Begin with a row that leans to the class sought, yet can still be tipped."""
+    found = model.predict_file(as_reading(cells.head(_ROWS_LOOKED_AT)), **options)
+    return int(abs(found.chances[:, found.positive] - 0.8).argmin())
+
+
+def _order(model: Model, real: pd.DataFrame, options: dict[str, Any]) -> list[str]:
+    """The columns that push this row most come first."""
+    explanation = model.explain(real, **options)
+    sizes = pd.Series(abs(explanation.pushes[0]).max(axis=1), explanation.cells.columns)
+    return list(dict.fromkeys([*sizes.sort_values(ascending=False).index, *real]))[:_MOST_FIELDS]
+
+
+def _context(model: Model, chances: pd.Series, shown: object) -> str:
+    cutoff = model.decision and model.decision.cutoff
+    parts = []
+    if len(chances) > 2:
+        others = chances.drop(shown).nlargest(_OTHER_CLASSES)
+        parts.append(
+            f"Then come {join(f'{quote(k, 24)} ({percent(p)})' for k, p in others.items())}."
+        )
+    if model.decision and cutoff is not None:
+        sought = quote(model.labels[model.decision.positive], 24)
+        parts.append(f"It says {sought} from a chance of {100 * cutoff:.3g}%.")
+    elif chances.idxmax() != shown and len(chances) > 2:
+        parts.append("A rare class is named from a lower chance, so that it is found.")
+    return " ".join(parts)
+
+
+def _form(
+    model: Model, real: pd.DataFrame, order: list[str], changes: dict[str, Any], upload: Upload
+) -> None:
+    values = model.cleaner.clean(real, **upload.value_options)[0].iloc[0]
+
+    def fields(names: list[str]) -> None:
+        with st.grid(2, min_column_width=150, gap="xsmall"):
+            for name in names:
+                _field(model, name, real[name].iloc[0], values.get(name), changes, upload.id)
+
+    fields(order[:_FIELDS_IN_VIEW])
+    if rest := order[_FIELDS_IN_VIEW:]:
+        with ui.panel("The other columns") as panel:
+            if panel.open:
+                fields(rest)
+
+
+def _field(
+    model: Model, name: str, cell: object, value: Any, changes: dict[str, Any], owner: str
+) -> None:
+    """Plain numbers and categories get their own controls. The rest is typed as in the file."""
+    known, label = model.cleaner.formats_[name], for_markdown(quote(name, 30)[1:-1])
+    value = None if pd.isna(value) else value
+
+    def kept(default: Any) -> dict[str, Any]:
+        return choices.kept_in(changes, name, default, f"{owner} field {known.kind}")
+
+    if isinstance(known, Category):
+        seen = [*known.known, value, changes.get(name)]
+        options = list(dict.fromkeys(option for option in seen if option is not None))
+        st.selectbox(label, options, None, placeholder="empty", **kept(value))
+    elif isinstance(known, Number) and not (known.percent or known.seconds):
+        low, high = known.span or (0, 10)
+        step = 10 ** np.floor(np.log10(max(high - low, 1e-9) / 5))
+        step = max(step, 1) if all(n % 1 == 0 for n in (low, high, value or 0)) else step
+        look: dict[str, Any] = {"step": float(step), "format": "%g", "placeholder": "empty"}
+        st.number_input(label, value=None, **look, **kept(value))
+    else:
+        st.text_input(label, placeholder="empty", **kept(cell_text(cell)))

@@ -1,0 +1,97 @@
+"""A check's results as tables and sentences for people. Every score is named."""
+
+import pandas as pd
+
+from metarec.audit.results import Question
+from metarec.classifiers.metrics import METRICS
+from metarec.training.blend import BLEND
+from metarec.training.outcome import Outcome
+from metarec.training.results import Check
+from metarec.wording import duration, quote
+
+NOTHING_TO_ASK = "The search for repeated subjects, a drift in time and leaks left no question."
+READ_SCORES = "Dots are measured on your table. Bars show what had been predicted."
+
+
+def scores(checked: Check, *, blend: bool = True) -> pd.DataFrame:
+    """The measured scores beside the predicted, with the blend and always guessing."""
+    metric = checked.plan.metric
+    weights = checked.blend.weights if blend and checked.blend_score is not None else {}
+
+    def shown(score: float) -> str:
+        return "–" if pd.isna(score) else metric.format(score)
+
+    def spread(key: str) -> str:
+        std = checked.fold_scores()[key].std()
+        return "–" if pd.isna(std) else f"± {metric.format_difference(std)}"
+
+    rows = [
+        {
+            "Classifier": checked.name(row.classifier),
+            "Standard name": checked.candidates[row.classifier].standard_name,
+            metric.name: shown(row.mean),
+            "Between rounds": spread(row.classifier),
+            "Predicted": shown(row.expected),
+            "In the blend": f"{weights[row.classifier]:.0%}" if row.classifier in weights else "",
+            "Took": duration(row.cpu_seconds),
+        }
+        for row in checked.scores.itertuples()
+    ]
+    rows.append({"Classifier": "Always guessing", metric.name: shown(checked.baseline)})
+    columns = [name for name in rows[0] if weights or name != "In the blend"]
+    if weights and checked.blend_score is not None:
+        cells = [
+            checked.name(BLEND),
+            "Weighted ensemble",
+            shown(checked.blend_score),
+            spread(BLEND),
+        ]
+        rows.insert(0, dict(zip(columns, cells, strict=False)))
+    return pd.DataFrame(rows, columns=columns).fillna("")
+
+
+def by_class(outcome: Outcome) -> pd.DataFrame:
+    """Recall and precision, in plain words."""
+    rows = [
+        (name, f"{n:,}", _percent(recall), _percent(precision))
+        for name, n, precision, recall in outcome.by_class.to_numpy()
+    ]
+    return pd.DataFrame(
+        rows, columns=["Class", "Rows", "Share found (recall)", "Right when it says so (precision)"]
+    )
+
+
+def answers(question: Question) -> list[str]:
+    """What the audit's quick model scored under each answer. It is empty where that is unknown."""
+    metric = METRICS[question.metric]
+    return [
+        "" if pd.isna(answer.score) else f"{metric.name} {metric.format(answer.score)}"
+        for answer in question.answers
+    ]
+
+
+def rule(outcome: Outcome) -> str:
+    """Say when a row is flagged."""
+    name, cutoff = quote(outcome.positive, 40), outcome.decision.cutoff
+    if cutoff is not None:
+        return f"A row is flagged as {name} when its chance is at least {100 * cutoff:.3g}%."
+    if len(set(outcome.decision.class_weights)) == 1:
+        return f"A row is flagged as {name} when that is its likeliest class."
+    return f"A row is flagged as {name} when that class stands out most, allowing for its size."
+
+
+def how_tested(checked: Check) -> list[str]:
+    """Say what the check did about each thing that can flatter a score."""
+    splitting = checked.plan.splitting
+    lines = [checked.method]
+    if splitting.group:
+        lines.append(f"Rows with the same {quote(splitting.group)} were never split up.")
+    if splitting.time:
+        lines.append(f"Only earlier rows, by {quote(splitting.time)}, predicted later ones.")
+    if splitting.pasted:
+        lines.append("Rows that are exactly alike were kept together.")
+    return lines
+
+
+def _percent(share: float) -> str:
+    return "–" if pd.isna(share) else f"{share:.1%}"
