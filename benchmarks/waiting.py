@@ -1,8 +1,9 @@
-"""What people wait for: start-up, the first advice, and eight visitors at once. Needs Chromium.
+"""What people wait for: start-up, the first advice, a change of view, and eight visitors at once.
 
     python benchmarks/waiting.py
 
-A fresh install is imitated by empty caches. Each visitor's pick must be the library's.
+It needs Chromium. A fresh install is imitated by empty caches. Each visitor's pick
+must be the library's.
 """
 
 import asyncio
@@ -25,7 +26,6 @@ import metarec
 from metarec.dashboard.memory import EVERY_SECONDS
 
 CHOOSING_SECONDS = 5
-SESSION_GRACE_SECONDS = 130  # Streamlit keeps a closed visit for two minutes, in case it returns
 
 
 @contextmanager
@@ -59,11 +59,43 @@ async def advice(page, file):
     """Return the seconds from the upload to the first pick, and the pick with its score."""
     started = time.perf_counter()
     await page.locator("input[type=file]").set_input_files(file)
-    await page.get_by_role("button", name="See its profile").wait_for()
-    await page.get_by_role("link", name="Recommendation").click()
+    await page.get_by_role("button", name="Get the recommendation").click()
     pick = await page.get_by_text("Start with:").inner_text()
     score = await page.get_by_test_id("stMetricValue").first.inner_text()
     return time.perf_counter() - started, (pick, score)
+
+
+async def changes_of_view(page, process):
+    """Print the slowest of the clicks that show what has been computed already."""
+
+    def link(name):
+        return page.get_by_role("link", name=name).click
+
+    async def search():
+        await page.get_by_label("Search the measures").fill("entropy")
+        await page.keyboard.press("Enter")
+
+    clicks = [
+        (link("Profile"), "Coloured by class"),
+        (search, "attr_ent.mean"),
+        (link("Start"), "Column to predict"),
+        (page.get_by_text("Leave columns out").click, "Put back"),
+        (link("Recommendation"), "The whole ranking"),
+        (page.get_by_text("What each one is").click, "A flow chart"),
+    ]
+    for _ in ("to compute", "to time"):
+        waits, work = [], []
+        for click, shown in clicks:
+            await page.locator("[data-test-script-state=notRunning]").wait_for()
+            await asyncio.sleep(1)
+            started, used = time.perf_counter(), sum(process.cpu_times()[:2])
+            await click()
+            await page.get_by_text(shown).first.wait_for()
+            waits.append(time.perf_counter() - started)
+            await page.locator("[data-test-script-state=notRunning]").wait_for()
+            work.append(sum(process.cpu_times()[:2]) - used)
+    print(f"A change of view: {min(waits):.2f} to {max(waits):.2f} s")
+    print(f"Of that, the server's CPU: at most {max(work):.2f} s")
 
 
 def expected(file):
@@ -80,13 +112,12 @@ async def eight_visitors(browser, address, process, files):
     waits, picks = zip(*await asyncio.gather(*map(advice, pages, files)), strict=True)
     during = memory()
     for page in pages:
-        await page.close()
+        await page.get_by_role("button", name="Start again").click()
+        await page.get_by_text("Bring a table").wait_for()
     right = sum(pick == expected(file) for pick, file in zip(picks, files, strict=True))
     print(f"Eight visitors waited {min(waits):.0f} to {max(waits):.0f} s; {right} got their answer")
-    await asyncio.sleep(SESSION_GRACE_SECONDS)
-    await (await first_page(browser, address)).close()
     await asyncio.sleep(EVERY_SECONDS + 3)
-    print(f"Memory: {before} before, {during} with them, {memory()} after they left")
+    print(f"Memory: {before} before, {during} with them, {memory()} after Start again")
 
 
 async def main(folder):
@@ -112,6 +143,7 @@ async def main(folder):
                 waited, _ = await advice(page, files[0])
                 print(f"After {occasion}: first page {opened:.1f} s, first advice {waited:.1f} s")
                 if occasion == "a restart":
+                    await changes_of_view(page, process)
                     await eight_visitors(browser, address, process, files[1:])
 
 

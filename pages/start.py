@@ -11,8 +11,6 @@ from metarec.errors import InputError
 from metarec.escaping import for_markdown
 from metarec.wording import quote
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 100
-
 visit = ui.current_visit()
 top = st.container()
 if visit is None:
@@ -55,17 +53,7 @@ with st.container(key="your-table"):
                     ui.next_step("Get the recommendation", "pages/recommendation.py")
                     ui.next_step("See its profile", "pages/profile.py", main=False)
         with right, st.container(gap="xsmall"):
-            rows, columns = st.tabs(["First rows", "Columns"], key="preview")
-            shown = list(dict.fromkeys([visit.target(), *table.columns[:PREVIEW_COLUMNS]]))
-            rows.dataframe(
-                visit.remembered(
-                    "preview", lambda: ui.as_text(visit.table()[shown][:PREVIEW_ROWS])
-                ),
-                hide_index=True,
-                height=236,
-            )
-            overview = visit.remembered("overview", lambda: column_choices.overview(visit))
-            columns.dataframe(overview, hide_index=True, height=236)
+            column_choices.preview(visit)
             credit = f" Data: {for_markdown(visit.credit)}" if visit.credit else ""
             st.caption(reading.how_it_was_read(visit.reading()) + credit)
     if dataset:

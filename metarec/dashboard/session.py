@@ -3,9 +3,12 @@
 Each tab has a table of its own. A new or reloaded tab begins with the one that was used last.
 """
 
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from metarec.dashboard.cookie import secret_in
 from metarec.dashboard.keeping import HEARTBEAT_SECONDS, KEEPER, Kept
@@ -41,6 +44,17 @@ def current_visit() -> Visit | None:
     """This tab's table, if one has been chosen."""
     visit: Visit | None = st.session_state.get("visit")
     return None if visit is None or visit.is_closed else visit
+
+
+def taken(file: UploadedFile) -> tuple[str, bytes]:
+    """Return an upload's name and content, and drop the copy that Streamlit keeps for the tab.
+
+    Give the uploader a new key afterwards, since its file is gone.
+    """
+    if run := get_script_run_ctx():
+        files = cast(MemoryUploadedFileManager, run.uploaded_file_mgr)
+        files.remove_file(run.session_id, file.file_id)
+    return file.name, file.getvalue()
 
 
 def begin(visit: Visit) -> None:

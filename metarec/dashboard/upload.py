@@ -22,9 +22,32 @@ class _Stage:
     result: Any = None
 
 
+class Results:
+    """Results by name, each remembered with the choices behind it."""
+
+    def __init__(self) -> None:
+        self._stages: dict[str, _Stage] = {}
+
+    def get(self, name: str, compute: Callable[[], Result], *choices: object) -> Result:
+        """Return a result, computing it if any of the choices has changed."""
+        stage, given = self._stages.setdefault(name, _Stage()), repr(choices)
+        with stage.lock:
+            if stage.choices != given:
+                stage.choices = stage.result = None
+                try:
+                    stage.result = compute()
+                except InputError as refusal:  # finding out may have been slow, so keep that too
+                    stage.result = InputError(str(refusal))
+                stage.choices = given
+            result: Result = stage.result
+        if isinstance(result, InputError):
+            raise InputError(str(result))
+        return result
+
+
 @dataclass(eq=False)
 class Upload:
-    """A file in memory. Each result is remembered with the choices behind it.
+    """A file in memory.
 
     Attributes
     ----------
@@ -39,7 +62,7 @@ class Upload:
     value_options: dict[str, Any] = field(default_factory=dict)
     last_reading: Reading | None = field(default=None, repr=False)
     id: str = field(default_factory=lambda: uuid4().hex)
-    _stages: dict[str, _Stage] = field(default_factory=dict, repr=False)
+    _results: Results = field(default_factory=Results, repr=False)
 
     def reading(self) -> Reading:
         """The file's cells."""
@@ -52,16 +75,4 @@ class Upload:
 
     def remember(self, name: str, compute: Callable[[], Result], *choices: object) -> Result:
         """Return the result of that name, computing it if any of the choices has changed."""
-        stage, given = self._stages.setdefault(name, _Stage()), repr(choices)
-        with stage.lock:
-            if stage.choices != given:
-                stage.choices = stage.result = None
-                try:
-                    stage.result = compute()
-                except InputError as refusal:  # finding out may have been slow, so keep that too
-                    stage.result = InputError(str(refusal))
-                stage.choices = given
-            result: Result = stage.result
-        if isinstance(result, InputError):
-            raise InputError(str(result))
-        return result
+        return self._results.get(name, compute, *choices)

@@ -11,7 +11,7 @@ import pandas as pd
 from metarec.advice.recommendation import Recommendation, advise
 from metarec.audit.auditing import with_grouped_trials
 from metarec.classifiers.default_metric import AUTO, choose_metric
-from metarec.dashboard.upload import Result, Upload
+from metarec.dashboard.upload import Result, Results, Upload
 from metarec.dashboard.work import Work
 from metarec.features.column_summary import summarise
 from metarec.features.profile import Profile, profile_of
@@ -160,7 +160,7 @@ class Visit(Upload):
     def remembered(self, name: str, compute: Callable[[], Result], *also: object) -> Result:
         """Return any result about the task, which may ``also`` depend on these values."""
         task = self.reading_options, self.target(), self.preparing_options
-        return self.remember(name, compute, *task, *also)
+        return self.remember("task", Results, *task).get(name, compute, *also)
 
     def work(self) -> Work:
         """The check and the model for the present task and score.

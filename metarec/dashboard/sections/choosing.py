@@ -31,7 +31,7 @@ def uploader(label: str) -> None:
 
     def take() -> None:
         if file := st.session_state[key]:
-            _begin(Visit(file.name, file.getvalue()))
+            _begin(Visit(*session.taken(file)))
 
     with st.container(key="uploader", gap="xsmall"):
         st.file_uploader(

@@ -1,4 +1,4 @@
-"""The controls with which a visitor says which columns to use, and as what."""
+"""A look at the visitor's columns, and the controls that say which to use, and as what."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +13,8 @@ from metarec.dashboard.visit import Visit
 from metarec.errors import InputError
 from metarec.tables.kinds import KINDS, kind_of
 from metarec.tables.preparing import TEXT_AS
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_PIXELS = 50, 100, 236
 
 
 def target(visit: Visit) -> None:
@@ -76,7 +78,17 @@ def controls(visit: Visit) -> None:
                 )
 
 
-def overview(visit: Visit) -> pd.DataFrame:
+def preview(visit: Visit) -> None:
+    """Draw the first rows with the target in front, and a list of the columns."""
+    table, (rows, columns) = visit.table(), st.tabs(["First rows", "Columns"], key="preview")
+    shown = list(dict.fromkeys([visit.target(), *table.columns[:_PREVIEW_COLUMNS]]))
+    first = visit.remembered("first rows", lambda: ui.as_text(table.head(_PREVIEW_ROWS)[shown]))
+    rows.dataframe(first, hide_index=True, height=_PREVIEW_PIXELS)
+    overview = visit.remembered("overview", lambda: _overview(visit))
+    columns.dataframe(overview, hide_index=True, height=_PREVIEW_PIXELS)
+
+
+def _overview(visit: Visit) -> pd.DataFrame:
     """Return a row for each column: how it is used, and how much of it is empty."""
     table, kinds, answer = visit.table(), _kinds_in_use(visit), visit.target()
     used_as = [
