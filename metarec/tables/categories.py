@@ -14,7 +14,7 @@ from metarec.portable import Step
 from metarec.tables.cells import cell_text, may_be_gaps
 from metarec.tables.column_format import ColumnFormat
 from metarec.tables.findings import Finding
-from metarec.tables.numbers import NumberTexts
+from metarec.tables.numbers import BOUND, NumberTexts
 from metarec.tables.steps import (
     AS_TEXT,
     AS_TYPED,
@@ -78,16 +78,19 @@ class Category(ColumnFormat):
     def _by_form(self) -> dict[str, str]:
         """Map each form to the commonest category that has it, or that means the same."""
         forms = dict(zip(self._forms[::-1], self.known[::-1], strict=True))
-        aliases = {}
+        aliases: dict[str, str] = {}
         if forms.keys() <= TRUE_WORDS | FALSE_WORDS:
             for words in (TRUE_WORDS, FALSE_WORDS):
                 for form in sorted(words & forms.keys()):
                     aliases |= dict.fromkeys(sorted(words), forms[form])
-        elif 0 < len(forms) <= _MOST_ALIASED:  # a workbook has 0.1 for 10%, and 5 for $5
-            shown = NumberTexts.of(pd.Series(self.known, dtype="str"))
+        elif len(forms) <= _MOST_ALIASED and any(re.match(r"\W?[0-9]", form) for form in forms):
+            # A workbook has 0.1 for 10%, and 5 for $5.
+            shown = NumberTexts.of(known := pd.Series(self.known, dtype="str"))
             values = shown.values(shown.proven_decimal() or ".") / (1 + 99 * shown.percent)
-            if values.is_unique and (values.abs() < 1e15).all():
-                aliases = dict(zip(map(cell_text, values), self.known, strict=True))
+            exact = (
+                (values.abs() < 1e15) & ~values.duplicated(keep=False) & ~known.str.contains(BOUND)
+            )
+            aliases = dict(zip(map(cell_text, values[exact]), known[exact], strict=True))
         return aliases | forms
 
     @property

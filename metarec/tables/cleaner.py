@@ -250,7 +250,7 @@ class Cleaner(TransformerMixin, BaseEstimator):
 
 def _as_pandas_names(names: Collection[str]) -> dict[str, str]:
     """Map the names that pandas makes up for blank and repeated headings to ours."""
-    theirs = {}
+    theirs: dict[str, str] = {}
     for name in names:
         if blank := re.fullmatch("column ([0-9]+)", name):
             place = int(blank[1]) - 1

@@ -60,7 +60,7 @@ _FROM_DAY_NUMBERS = pipe(  # as a spreadsheet counts them, from 1927 to 2119
     _IN_MICROSECONDS,
 )
 DAY_COUNT = "days since 1970"
-_PARTS = {
+_PARTS: dict[str, Step] = {
     DAY_COUNT: pipe(
         methodcaller("sub", pd.Timestamp("1970-01-01")), methodcaller("div", pd.Timedelta(days=1))
     ),

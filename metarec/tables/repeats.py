@@ -56,8 +56,8 @@ def _twins_differ_in_class(rows: np.ndarray, classes: np.ndarray) -> bool:
     """
     twins = pd.Series(classes).groupby(rows).agg(["size", "nunique"]).query("size > 1")
     shares = np.bincount(classes) / len(classes)
-    by_chance = 1 - sum(share ** twins["size"] for share in shares)
-    return bool((twins["nunique"] > 1).sum() > by_chance.sum() / 2)
+    by_chance = len(twins) - sum((share ** twins["size"]).sum() for share in shares)
+    return bool((twins["nunique"] > 1).sum() > by_chance / 2)
 
 
 def _repeats_are_unnatural(

@@ -75,7 +75,7 @@ class Table(pd.DataFrame):
         joined = [part for part in getattr(other, "input_objs", ()) if isinstance(part, Table)]
         if joined:
             self._read = joined[0]._read
-        return super().__finalize__(other, method, **options)  # type: ignore[no-any-return]
+        return super().__finalize__(other, method, **options)
 
 
 def _is_from(column: pd.Series, read: pd.Series) -> bool:
