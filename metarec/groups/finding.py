@@ -66,7 +66,10 @@ class Groups:
         how = "clear" if self.distinctness >= _CLEAR else "loose"
         text = f"The rows fall into {groups} {how} groups."
         if self.distinctness < _LOOSE:
-            text = f"The rows form no clear groups. The best split has {groups}, which blend."
+            text = (
+                f"The rows form no clear groups. The best split has {groups}, but over all the "
+                "columns, rows differ almost as much within them as between them."
+            )
         if self.agreement is None:
             return text
         match = next(words for least, words in _AGREEMENT.items() if self.agreement >= least)

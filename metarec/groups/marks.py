@@ -9,7 +9,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from metarec.tables.dataset import Dataset
 from metarec.tables.dates import DAY_COUNT
 from metarec.text.tfidf import tfidf
-from metarec.wording import figure, quote, quote_all
+from metarec.wording import quote, quote_all
 
 _MOST_MARKS = 3
 _CLEAR = 0.5  # standard deviations between the group and the rest
@@ -44,7 +44,8 @@ def _number(name: str, kind: str, feature: str, inside: float, outside: float) -
     part = feature.removeprefix(f"{name} (").removesuffix(")")
     if kind == "list":
         return f"{quote(name)} has {quote(part)} ({inside:.0%} of rows against {outside:.0%})"
-    subject, shown = quote(name), [figure(inside), figure(outside)]
+    decimals = max(1 - int(np.floor(np.log10(abs(inside - outside) or 1))), 0)
+    subject, shown = quote(name), [f"{mean:,.{decimals}f}" for mean in (inside, outside)]
     how = "higher" if inside > outside else "lower"
     if kind == "date":
         how = "later" if inside > outside else "earlier"

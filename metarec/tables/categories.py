@@ -3,27 +3,30 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from operator import methodcaller
+from functools import cached_property, partial
+from operator import le, methodcaller
 from typing import Self
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_float_dtype
 
-from metarec.portable import Step
+from metarec.portable import Step, pipe
 from metarec.tables.cells import cell_text, may_be_gaps
 from metarec.tables.column_format import ColumnFormat
 from metarec.tables.findings import Finding
 from metarec.tables.numbers import BOUND, NumberTexts
 from metarec.tables.steps import (
+    ALL,
+    ANY,
     AS_TEXT,
-    AS_TYPED,
-    IS_TYPED,
-    TRIMMED,
     UNCHANGED,
-    formula,
+    but_not,
+    by_dtype,
+    combine,
+    first_of,
+    if_else,
     on_text,
-    pipe,
     refuse,
     sub,
 )
@@ -103,49 +106,35 @@ class Category(ColumnFormat):
         return self._lost[0] if self.complete and len(self._lost) == 1 else None
 
     def _respelled(self) -> Step:
-        meant = pipe(
-            methodcaller("mask", methodcaller("isin", self.known)),
-            _FORM,
-            methodcaller("map", self._by_form()),
-            methodcaller("astype", "str"),
-        )
         known = methodcaller("isin", self.known)
+        by_form = methodcaller("map", self._by_form())
+        meant = pipe(methodcaller("mask", known), _FORM, by_form, methodcaller("astype", "str"))
         return pipe(
             methodcaller("replace", "", self._blank) if self._blank else UNCHANGED,
-            formula(
-                "meant.fillna(cell).mask(gap & ~known)", meant=meant, gap=may_be_gaps, known=known
-            ),
+            combine(pd.Series.mask, first_of(meant, UNCHANGED), but_not(may_be_gaps, known)),
         )
 
     def exported(self, name: str) -> Step:
         """Respell the cells, and refuse those in which pandas has lost what tells them apart."""
         numbers = Counter(form for form in self._forms if re.fullmatch("-?[0-9.]+", form))
         shared = [form for form, times in numbers.items() if times > 1]
-        steps = []
-        if shared or any(len(form) > 15 for form in numbers):
-            spoilt = formula(
-                "typed & (shared | (size >= 2**53))",
-                typed=IS_TYPED,
-                shared=pipe(AS_TEXT, _FORM, methodcaller("isin", shared)),
-                size=pipe(AS_TYPED, abs, methodcaller("where", _HAS_POINT)),
-            )
-            why = f"pandas has read the codes in {quote(name)} as numbers. Use dtype=str."
-            steps.append(refuse(spoilt, why))
+        why = f"pandas has read the codes in {quote(name)} as numbers. Read them with dtype=str."
+        merged = refuse(pipe(AS_TEXT, _FORM, methodcaller("isin", shared)), why)
+        rounded = if_else(is_float_dtype, refuse(pipe(abs, partial(le, 2**53)), why), UNCHANGED)
+        steps = [by_dtype(pipe(rounded, merged if shared else UNCHANGED), UNCHANGED)]
         if self._lost and not self._blank:
-            lost = methodcaller("isin", self._lost)
             why = (
                 f"In {quote(name)}, pandas cannot tell {quote_all(self._lost)} from an empty cell. "
                 "Read the file with keep_default_na=False."
             )
-            steps.append(refuse(formula("cell.isna() & (lost.sum() == 0)", lost=lost), why))
-        return pipe(*steps, AS_TEXT if numbers else TRIMMED, self._respelled())
+            are_kept = pipe(methodcaller("isin", self._lost), ANY)
+            steps.append(if_else(are_kept, UNCHANGED, refuse(pd.isna, why)))
+        are_known = pipe(methodcaller("isin", self.known), ALL)
+        return pipe(*steps, AS_TEXT, if_else(are_known, UNCHANGED, self._respelled()))
 
     def made_up(self, random: np.random.Generator, rows: int) -> np.ndarray:
         """Draw from the commonest categories."""
         return random.choice(self.known[:20] or [""], rows)
-
-
-_HAS_POINT = pipe(methodcaller("astype", "str"), on_text("contains", "[.e]"))
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,10 @@ from operator import methodcaller
 import numpy as np
 import pandas as pd
 
-from metarec.portable import Step
-from metarec.tables.steps import on_text, pipe
+from metarec.portable import Step, pipe
+from metarec.tables.steps import (
+    on_text,
+)
 
 # Never a category's name.
 _GAPS = frozenset(
@@ -36,6 +38,8 @@ def cell_text(value: object) -> str:
         return str(int(value)) if value.is_integer() and abs(float(value)) < 1e16 else str(value)
     if value is None or value is pd.NA or value is pd.NaT:
         return ""
+    if isinstance(value, np.ndarray):
+        return str(value.tolist())
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     if isinstance(value, dt.datetime) and value.time() == dt.time():
@@ -75,11 +79,6 @@ def _among(spellings: frozenset[str]) -> Step:
 
 gaps_among_numbers = _among(_GAPS | _LIKELY_GAPS | _GAPS_AMONG_NUMBERS)
 """Mark the spellings that mean 'no value' if the column holds numbers or dates."""
-
-GAP_AMONG_NUMBERS = r"(?i)^\s*(?:{})?\s*$".format(
-    "|".join(map(re.escape, sorted(_GAPS | _LIKELY_GAPS | _GAPS_AMONG_NUMBERS)))
-)
-"""The same as a regular expression."""
 
 may_be_gaps = _among(_GAPS | _LIKELY_GAPS)
 """Mark the spellings that mean 'no value' unless they are known to be a category."""

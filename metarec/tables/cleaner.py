@@ -18,6 +18,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from metarec.errors import InputError
+from metarec.portable import pipe
 from metarec.tables.categories import Category, Text
 from metarec.tables.column_format import ColumnFormat
 from metarec.tables.dates import Date
@@ -28,7 +29,9 @@ from metarec.tables.kinds import Kind, plain_text
 from metarec.tables.lists import Options
 from metarec.tables.names import unique_names
 from metarec.tables.number_format import LARGEST_NUMBER, Number
-from metarec.tables.steps import UNCHANGED, pipe
+from metarec.tables.steps import (
+    UNCHANGED,
+)
 from metarec.tables.table import as_frame, as_reading, hints_for, infer_types
 from metarec.tables.variants import plain_form
 from metarec.wording import quote, quote_all

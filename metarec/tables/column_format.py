@@ -9,7 +9,9 @@ import pandas as pd
 from metarec.portable import Step
 from metarec.tables.findings import Finding
 from metarec.tables.kinds import Kind
-from metarec.tables.steps import UNCHANGED
+from metarec.tables.steps import (
+    UNCHANGED,
+)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Dates in their usual spellings, and the parts of a date that a classifier can use."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter, methodcaller
 from typing import Self
@@ -8,11 +8,21 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from metarec.portable import Step
+from metarec.portable import Step, pipe
 from metarec.tables.column_format import ColumnFormat, Hints
 from metarec.tables.findings import Finding
 from metarec.tables.number_format import refuse_unread
-from metarec.tables.steps import AS_TEXT, UNCHANGED, formula, on_text, pipe, refuse, sub
+from metarec.tables.steps import (
+    ALL,
+    AS_FLOAT,
+    AS_TEXT,
+    UNCHANGED,
+    first_of,
+    if_else,
+    on_text,
+    refuse,
+    sub,
+)
 from metarec.wording import quote
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -47,6 +57,10 @@ _OVER_12 = "(?:1[3-9]|[2-9][0-9])"
 look_like_dates = on_text("fullmatch", f"(?i){_WEEKDAY}(?:(?:{_DATE}){_TIME}|{_YEAR_LAST})")
 """Mark the spellings that have the shape of a date."""
 
+_ARE_ISO = pipe(
+    on_text("fullmatch", "[0-9]{4}-[01][0-9]-[0-3][0-9](?:[ T][0-9]{2}:[0-9]{2}(?::[0-9]{2})?)?|"),
+    ALL,
+)
 _IN_MICROSECONDS = pipe(attrgetter("dt"), methodcaller("as_unit", "us"))
 _FROM_ISO = pipe(partial(pd.to_datetime, format="ISO8601", errors="coerce"), _IN_MICROSECONDS)
 _FROM_WORDS = pipe(partial(pd.to_datetime, format="mixed", errors="coerce"), _IN_MICROSECONDS)
@@ -90,6 +104,8 @@ class DateTexts:
 
     def proven_day_first(self) -> bool | None:
         """Tell whether the day comes first, if a number above 12 shows it."""
+        if self.either_way.empty:
+            return None
         first, second = (int(_proves(order)(self.either_way).sum()) for order in (True, False))
         return None if first == second else first > second
 
@@ -107,7 +123,7 @@ class Date(ColumnFormat):
     ----------
     day_first : the order of day and month, once it is known.
     dotted : whether that order was seen with dots. If not, dots mean that the day comes first.
-    strays : words among the dates, which were read as missing.
+    has_strays : whether there were words among the dates, which were read as missing.
     span : the first and the last year in training.
     """
 
@@ -115,7 +131,7 @@ class Date(ColumnFormat):
 
     day_first: bool | None = None
     dotted: bool = False
-    strays: list[str] = field(default_factory=list)
+    has_strays: bool = False
     span: list[int] | None = None
 
     def read(
@@ -153,11 +169,9 @@ class Date(ColumnFormat):
             sub(f"(?i)({_CLOCK}){_ZONE}( [0-9]{{4}}|)$", r"\1\2"),
             sub(r"(\.[0-9]{6})[0-9]+", r"\1"),
         )
-        the_rest = methodcaller("where", pipe(_FROM_ISO, pd.isna))
-        spelled = formula("iso.fillna(rest)", iso=_FROM_ISO, rest=pipe(the_rest, _FROM_WORDS))
-        return formula(
-            "spelled.fillna(counted)", spelled=pipe(year_first, spelled), counted=_FROM_DAY_NUMBERS
-        )
+        in_words = pipe(methodcaller("where", pipe(_FROM_ISO, pd.isna)), _FROM_WORDS)
+        any_spelling = first_of(pipe(year_first, first_of(_FROM_ISO, in_words)), _FROM_DAY_NUMBERS)
+        return if_else(_ARE_ISO, _FROM_ISO, any_spelling)
 
     def fitted(self, values: pd.Series) -> tuple[Self, list[Finding]]:
         """Add the range of years."""
@@ -166,18 +180,14 @@ class Date(ColumnFormat):
 
     def parts(self, name: str) -> dict[str, Step]:
         """A running count of days, and the places in the year, the month, the week and the day."""
-        as_float = methodcaller("astype", float)
-        return {f"{name} ({part})": pipe(step, as_float) for part, step in _PARTS.items()}
+        return {f"{name} ({part})": pipe(step, AS_FLOAT) for part, step in _PARTS.items()}
 
     def exported(self, name: str) -> Step:
         """Read training's order of day and month, and refuse a date that proves the other."""
-        value, other_order = pipe(AS_TEXT, self._to_dates()), _proves(self.day_first is False)
-        why = (
-            f"In training {quote(name)} had day and month the other way round. Use metarec predict."
-        )
-        return pipe(
-            refuse(pipe(AS_TEXT, other_order), why), refuse_unread(name, value, self.strays), value
-        )
+        value, other_order = self._to_dates(), _proves(self.day_first is False)
+        why = f"In training, {quote(name)} had the day and the month the other way round."
+        check = UNCHANGED if self.has_strays else refuse_unread(name, value)
+        return pipe(AS_TEXT, refuse(other_order, why), check, value)
 
     def made_up(self, random: np.random.Generator, rows: int) -> np.ndarray:
         """Spread times over training's years."""

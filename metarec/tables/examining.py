@@ -15,8 +15,9 @@ from metarec.tables.codes import are_named_codes
 from metarec.tables.column_format import ColumnFormat, Hints
 from metarec.tables.dates import DATE_START, Date, DateTexts, look_like_dates
 from metarec.tables.lists import Options, are_lists
-from metarec.tables.number_format import TRUTHS, Number
-from metarec.tables.numbers import BOUND, NUMBER_START, NumberTexts, PlainNumbers, are_codes
+from metarec.tables.number_format import Number
+from metarec.tables.numbers import BOUND, NUMBER_START, NumberTexts, are_codes
+from metarec.tables.plain import Plain, read_plain
 from metarec.tables.prose import is_prose
 
 FEW_NUMBERS = 25
@@ -28,11 +29,15 @@ _EXACT = 2**53  # beyond this a float loses digits
 
 @dataclass(frozen=True)
 class Ready:
-    """Numbers or dates that can be read in only one way, and the decimal mark that they prove."""
+    """Numbers or dates that were read at once, and the decimal mark that they prove.
+
+    If it ``assumes_point``, the values hold only where the decimal mark turns out to be a point.
+    """
 
     format: Number | Date
     values: np.ndarray
     decimal: str | None = None
+    assumes_point: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,9 @@ class Figures(Spelled):
 Examined = Ready | Words | Figures
 
 
-def examine(column: pd.Series, given: ColumnFormat | str | None) -> Examined:
+def examine(
+    column: pd.Series, given: ColumnFormat | str | None, *, quickly: bool = True
+) -> Examined:
     """Examine a column, which may have been given a kind or a whole format."""
     known = given if isinstance(given, ColumnFormat) else None
     kind = known.kind if known else None if given == "set_aside" else given
@@ -72,8 +79,12 @@ def examine(column: pd.Series, given: ColumnFormat | str | None) -> Examined:
     date = known if isinstance(known, Date) else Date()
     if column.dtype == object and types.infer_dtype(column) in ("floating", "timedelta"):
         column = column.infer_objects()
-    if kind in (None, "numeric") and (ready := _ready_numbers(column, number, bool(kind))):
-        if kind or not are_named_codes(str(column.name), ready.values):
+    may_be_plain = quickly and kind in (None, "numeric", "date")
+    plain = read_plain(column, FEW_NUMBERS) if may_be_plain else None
+    if plain and plain.values.dtype != float and kind != "numeric":
+        return Ready(date, plain.values)
+    if kind in (None, "numeric") and (ready := _ready_numbers(column, plain, number, bool(kind))):
+        if kind or ready.assumes_point or not are_named_codes(str(column.name), ready.values):
             return ready
         return Words(
             *cells.spellings(pd.Series(ready.values)), Category(), exact=True, by_name=True
@@ -96,8 +107,9 @@ def examine(column: pd.Series, given: ColumnFormat | str | None) -> Examined:
                 return Words(codes, texts, Category(), exact=True, by_name=True)
     if kind == "numeric":
         if not isinstance(shown, NumberTexts):
-            filled = TRUTHS(filled) if number.span == [0, 1] else filled
-            shown = NumberTexts.of(filled, number.unit, number.seconds)
+            # Where training had strays, a lone "18 months" is one more, not a new unit.
+            unit = number.unit or ("" if number.has_strays else None)
+            shown = NumberTexts.of(number.truths(filled), unit, number.seconds)
         has_floats = column.dtype == object and column.dropna().map(types.is_float).any()
         return Figures(codes, texts, number, shown, "." if has_floats else shown.proven_decimal())
     if kind == "date":
@@ -107,20 +119,22 @@ def examine(column: pd.Series, given: ColumnFormat | str | None) -> Examined:
     return Words(codes, texts, Text() if kind == "text" else Category())
 
 
-def _ready_numbers(column: pd.Series, number: Number, declared: bool) -> Ready | None:
+def _ready_numbers(
+    column: pd.Series, plain: Plain | None, number: Number, declared: bool
+) -> Ready | None:
     """Read a column whose dtype, or whose plain spelling, leaves no doubt."""
     dtype = column.dtype
     if dtype == np.float64:
         return Ready(number, column.to_numpy())
     if types.is_timedelta64_dtype(dtype):
-        number = replace(number, seconds=number.seconds or 1, ornate=True)
+        number = replace(number, seconds=number.seconds or 1)
         return Ready(number, (column.dt.total_seconds() / number.seconds).round(6).to_numpy())
     if types.is_any_real_numeric_dtype(dtype) or (declared and dtype.kind == "b"):
         values = column.to_numpy(dtype=float, na_value=np.nan)
         are_keys = not declared and dtype.kind in "iu" and (np.abs(values) >= _EXACT).any()
         return None if are_keys else Ready(number, values)
-    if plain := PlainNumbers.of(column, FEW_NUMBERS):
-        return Ready(number, plain.values, "." if plain.has_point else None)
+    if plain and plain.values.dtype == float:
+        return Ready(number, plain.values, "." if plain.point else None, plain.point is None)
     return None
 
 
@@ -133,14 +147,15 @@ def _infer(texts: pd.Series, rows: np.ndarray) -> tuple[str | None, NumberTexts 
 
     if are_lists(texts):
         return "list", None
-    if enough(texts.str.match(f"(?i){NUMBER_START}|{DATE_START}")) and not are_codes(texts):
-        numbers = NumberTexts.of(texts)
-        decimal = numbers.proven_decimal() or "."
-        if enough(numbers.fits[decimal]) and not _are_ranges(texts, numbers, decimal):
-            return "numeric", numbers
+    if enough(texts.str.match(f"(?i){NUMBER_START}|{DATE_START}")):
+        if not are_codes(texts):
+            numbers = NumberTexts.of(texts)
+            decimal = numbers.proven_decimal() or "."
+            if enough(numbers.fits[decimal]) and not _are_ranges(texts, numbers, decimal):
+                return "numeric", numbers
         if enough(look_like_dates(texts)):
             dates = DateTexts.of(texts)
-            if dates.either_way.empty or enough(Date().read(dates, Hints(), "")[0].notna()):
+            if enough(Date().read(dates, Hints(), "")[0].notna()):
                 return "date", dates
     return "text" if is_prose(texts, rows.sum()) else None, None
 

@@ -22,9 +22,7 @@ from metarec.wording import count, quote, quote_all
 Choice = TypeVar("Choice", str, bool)
 
 _WIDE = 100
-_MOST_STRAYS = 20
 _FEWEST_TO_REFUSE = 3
-_READ_BY_PANDAS = r"[+-]?(?:[0-9.,]+(?:[eE][+-]?[0-9]+)?|(?i:inf|infinity))"
 
 
 @dataclass(frozen=True)
@@ -57,6 +55,8 @@ def read_values(
     hints = _with_proofs(hints, columns.values())
     values, formats, findings, written = {}, dict[str, ColumnFormat](), list[Finding](), {}
     for name, column in columns.items():
+        if isinstance(column, Ready) and column.assumes_point and _expects_comma(column, hints):
+            column = examine(table[name], given.get(name), quickly=False)
         if isinstance(column, Ready):
             values[name], formats[name] = _take(column, name, hints, findings)
             continue
@@ -66,7 +66,7 @@ def read_values(
         else:
             distinct, seen = _convert_figures(column, name, hints, findings)
             formats[name] = replace(
-                seen, strays=_strays(column, distinct, name, training, findings)
+                seen, has_strays=_has_strays(column, distinct, name, training, findings)
             )
             if isinstance(seen, Number) and (spelled := _own_spellings(column.texts, distinct)):
                 written[name] = spelled
@@ -99,6 +99,11 @@ def _agreed(
     proofs = {proven for proven, _ in proven_and_given if proven is not None}
     is_news = any(proven not in (None, given) for proven, given in proven_and_given)
     return proofs.pop() if chosen is None and len(proofs) == 1 and is_news else chosen
+
+
+def _expects_comma(column: Ready, hints: Hints) -> bool:
+    trained = column.format.decimal if isinstance(column.format, Number) else None
+    return (hints.decimal or trained or hints.usual_decimal) == ","
 
 
 def _take(
@@ -165,23 +170,24 @@ def _convert_figures(
         shown, replace(hints, decimal=column.decimal or hints.decimal), name
     )
     findings += found
-    ornate = column.texts[values.index[values.notna()]]
-    ornate = ornate[~ornate.str.fullmatch(_READ_BY_PANDAS)]
-    if len(bounds := ornate[ornate.str.contains(BOUND)]):
+    read = column.texts[values.index[values.notna()]]
+    if len(bounds := read[read.str.contains(BOUND)]):
         message = f"In {quote(name)}, a limit such as {quote(bounds.iloc[0])} counts as its number."
         advice = "Write the exact value where you know it."
         findings.append(Finding("limits", "info", (name,), message, advice))
-    return values.reindex(column.texts.index), replace(number, ornate=len(ornate) > 0)
+    return values.reindex(column.texts.index), number
 
 
-def _strays(
+def _has_strays(
     column: Figures, values: pd.Series, name: str, training: bool, findings: list[Finding]
-) -> list[str]:
+) -> bool:
     """Name the spellings that gave no value. A column of nothing else is refused."""
     texts, what = column.texts, "numbers" if isinstance(column.format, Number) else "dates"
+    if not values.hasnans:
+        return False
     stray = (values.isna() & ~cells.gaps_among_numbers(texts)).to_numpy()
     if not (rows := int(stray[column.codes].sum())):
-        return []
+        return False
     advice = f"Correct those cells{', or treat the column as categories' if training else ''}."
     if values.isna().all() and (training or rows >= _FEWEST_TO_REFUSE):
         raise InputError(
@@ -193,7 +199,7 @@ def _strays(
         f"({quote_all(texts[stray], most=3)}), read as empty."
     )
     findings.append(Finding("stray_cells", "warning", (name,), message, advice))
-    return list(texts[stray].head(_MOST_STRAYS))
+    return True
 
 
 def _own_spellings(texts: pd.Series, numbers: pd.Series) -> dict[str, str]:

@@ -9,11 +9,18 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from metarec.portable import Step
+from metarec.portable import Step, pipe
 from metarec.tables.cells import may_be_gaps
 from metarec.tables.column_format import ColumnFormat
 from metarec.tables.findings import Finding
-from metarec.tables.steps import AS_TEXT, AS_TYPED, formula, on_text, pipe, refuse, sub
+from metarec.tables.steps import (
+    AS_TEXT,
+    UNCHANGED,
+    by_dtype,
+    on_text,
+    refuse,
+    sub,
+)
 from metarec.wording import count, quote, quote_all
 
 MAX_OPTIONS = 50
@@ -94,7 +101,7 @@ class Options(ColumnFormat):
         """Take any cell but a decimal, which pandas may have made of a list."""
         why = f"pandas has read the lists in {quote(name)} as decimals. Read them with dtype=str."
         return pipe(
-            refuse(formula("number % 1 > 0", number=AS_TYPED), why),
+            by_dtype(refuse(pipe(methodcaller("mod", 1), methodcaller("gt", 0)), why), UNCHANGED),
             AS_TEXT,
             methodcaller("mask", may_be_gaps),
         )

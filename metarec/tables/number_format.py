@@ -1,32 +1,43 @@
 """The format of a column of numbers: its marks, its unit, its range and its missing codes."""
 
 import math
-from dataclasses import dataclass, field, replace
-from operator import methodcaller
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+from operator import add, and_, eq, gt, itemgetter, le, lt, methodcaller, mul, ne, truediv
 from typing import Self
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_float_dtype
 
-from metarec.portable import Step
+from metarec.portable import Step, pipe, side_by_side
 from metarec.tables import numbers
-from metarec.tables.cells import GAP_AMONG_NUMBERS, gaps_among_numbers
+from metarec.tables.cells import gaps_among_numbers
 from metarec.tables.codes import missing_codes
 from metarec.tables.column_format import ColumnFormat, Hints
 from metarec.tables.findings import Finding
 from metarec.tables.numbers import GROUP_MARK, NumberTexts
-from metarec.tables.steps import AS_TEXT, AS_TYPED, UNCHANGED, formula, on_text, pipe, refuse, sub
+from metarec.tables.steps import (
+    ANY,
+    AS_FLOAT,
+    AS_TEXT,
+    UNCHANGED,
+    but_not,
+    by_dtype,
+    combine,
+    first_of,
+    if_else,
+    on_text,
+    refuse,
+    sub,
+)
 from metarec.wording import quote
 
 LARGEST_NUMBER = 1e37  # trees work in single precision
-TRUTHS = pipe(sub("(?i)^(?:true|yes)$", "1"), sub("(?i)^(?:false|no)$", "0"))
+_TRUTHS = pipe(sub("(?i)^(?:true|yes)$", "1"), sub("(?i)^(?:false|no)$", "0"))
 _FAR = 30  # a number this many times the largest in training was misread
-_FINITE = methodcaller("mask", pipe(abs, methodcaller("gt", LARGEST_NUMBER)))
-_PLAIN = pipe(
-    methodcaller("replace", GAP_AMONG_NUMBERS, np.nan, regex=True),
-    methodcaller("astype", float),
-    _FINITE,
-)
+_BEYOND = pipe(abs, partial(lt, LARGEST_NUMBER))
+_FINITE = if_else(pipe(np.asarray, _BEYOND, ANY), methodcaller("mask", _BEYOND), UNCHANGED)
 
 
 @dataclass(frozen=True)
@@ -40,8 +51,7 @@ class Number(ColumnFormat):
     percent : whether numbers had a per cent sign. They are held as fractions.
     unit : what follows the numbers, such as ``" km"``.
     seconds : the length of the unit, if the column holds times.
-    ornate : whether cells had anything else that pandas cannot read, such as a currency.
-    strays : words among the numbers, which were read as missing.
+    has_strays : whether there were words among the numbers, which were read as missing.
     missing : numbers that stand for no value, or None until they have been looked for.
     span : roughly the least and the greatest value in training.
     """
@@ -53,14 +63,18 @@ class Number(ColumnFormat):
     percent: bool = False
     unit: str = ""
     seconds: int | None = None
-    ornate: bool = False
-    strays: list[str] = field(default_factory=list)
+    has_strays: bool = False
     missing: list[float] | None = None
     span: list[float] | None = None
 
     @property
     def _largest(self) -> float:
         return max(map(abs, self.span)) if self.span else math.inf
+
+    @property
+    def truths(self) -> Step:
+        """The step that spells TRUE as 1, if the column ran from 0 to 1."""
+        return _TRUTHS if self.span == [0, 1] else UNCHANGED
 
     def read(
         self, shown: NumberTexts, hints: Hints, name: str
@@ -115,19 +129,27 @@ class Number(ColumnFormat):
             were_percentages = 2 < self._largest < math.inf
             divided = signed is not False and not were_percentages
             return values.mask(signed, values / 100) if divided else values, []
-        terms = pd.DataFrame({"value": values, "signed": signed})
-        fractions = terms.eval(self._as_fractions, engine="python")
-        if not ((fractions != values) & values.notna() & ~terms["signed"]).any():
+        signed = pd.Series(signed, values.index)
+        fractions = self._as_fractions()((values, signed))
+        if not ((fractions != values) & values.notna() & ~signed).any():
             return fractions, []
         message = f"In {quote(name)}, numbers without a per cent sign were read as percentages."
         advice = "If they are not, write every one with its sign."
         return fractions, [Finding("percent_signs", "info", (name,), message, advice)]
 
-    @property
-    def _as_fractions(self) -> str:
-        """A workbook holds 7% as 0.07, and people type 7. Only the size tells which is meant."""
-        limit = min(10 * self._largest, max(2 * self._largest, 1), LARGEST_NUMBER) or 1
-        return f"value / (1 + 99 * (signed | (value.abs().mask(signed).max() >= {limit!r})))"
+    def _as_fractions(self) -> Step:
+        """Return the step from numbers and the marks of their per cent signs to fractions.
+
+        A workbook holds 7% as 0.07, and people type 7. Only the size tells which is meant.
+        """
+        limit = min(10 * self._largest, max(2 * self._largest, 1)) or 1
+        largest_unsigned = pipe(partial(reduce, pd.Series.mask), abs, methodcaller("max"))
+        hundreds = pipe(itemgetter(1), partial(mul, 99), partial(add, 1))
+        return if_else(
+            pipe(largest_unsigned, partial(le, limit)),
+            pipe(itemgetter(0), methodcaller("div", 100)),
+            combine(truediv, itemgetter(0), hundreds),
+        )
 
     def fitted(self, values: pd.Series) -> tuple[Self, list[Finding]]:
         """Add the missing codes and the range."""
@@ -145,36 +167,44 @@ class Number(ColumnFormat):
 
     def exported(self, name: str) -> Step:
         """Read training's own format, and refuse any other."""
-        decimal = self.decimal or "."
-        if decimal == "." and not (self.ornate or self.grouped or self.strays):
-            return _PLAIN
-
-        text = pipe(AS_TEXT, numbers.NARROWED)
-        bare = pipe(text, numbers.without_ornaments(self.unit))
-        if not self.grouped:
-            bare = pipe(bare, on_text("replace", GROUP_MARK[decimal], "?"))
-        written = pipe(bare, numbers.to_number(decimal))
-        if self.seconds:
-            time = pipe(text, numbers.TO_SECONDS, methodcaller("div", self.seconds))
-            written = formula("time.round(6).fillna(number)", time=time, number=written)
-        value = formula("typed.fillna(written)", typed=AS_TYPED, written=written)
-        signed = pipe(text, numbers.IS_PERCENT)
-        steps = [refuse_unread(name, value, self.strays)]
-        if decimal == ",":
-            steps.append(refuse(self._may_be_thousands(), _MISREAD.format(quote(name))))
+        typed = pipe(AS_FLOAT, _FINITE)
         if self.percent:
-            return pipe(*steps, formula(self._as_fractions, value=value, signed=signed), _FINITE)
-        return pipe(*steps, refuse(signed, _UNREAD.format(quote(name))), value, _FINITE)
+            unsigned = pipe(pd.isna, partial(and_, False))
+            typed = pipe(side_by_side([typed, unsigned], tuple), self._as_fractions())
+        if self.decimal == ",":
+            why = _MISREAD.format(quote(name))
+            typed = pipe(
+                if_else(is_float_dtype, refuse(self._may_be_thousands(), why), UNCHANGED), typed
+            )
+        return by_dtype(typed, pipe(AS_TEXT, numbers.NARROWED, self._from_text(name), _FINITE))
+
+    def _from_text(self, name: str) -> Step:
+        decimal = self.decimal or "."
+        other = GROUP_MARK[decimal]
+        bare = pipe(self.truths, numbers.without_ornaments(self.unit))
+        ungrouped = UNCHANGED if self.grouped else on_text("replace", other, "?")
+        value = pipe(bare, ungrouped, numbers.to_number(decimal))
+        if self.seconds:
+            value = first_of(numbers.to_time(self.seconds), value)
+        otherwise = pipe(bare, first_of(*map(numbers.to_number, ".,")), pd.notna)
+        check = refuse_unread(name, value, otherwise if self.has_strays else None)
+        if self.percent:
+            return pipe(
+                check, side_by_side([value, numbers.IS_PERCENT], tuple), self._as_fractions()
+            )
+        return pipe(check, refuse(numbers.IS_PERCENT, _UNREAD.format(quote(name))), value)
 
     def _may_be_thousands(self) -> Step:
         """Mark the decimals that pandas may have made of ``8.868``, which here means 8868."""
         below = 1_000 if self.grouped else min(_FAR * self._largest / 1_000, 1_000)
-        return formula(
-            f"(size >= 1) & (size < {below!r}) & (size.max() < 1000) & (size.round(3) == size)"
-            + (" & point" if self.grouped else " & (size % 1 > 0)"),
-            size=pipe(AS_TYPED, abs),
-            point=pipe(methodcaller("astype", "str"), on_text("contains", r"\.")),
-        )
+        signs: list[Step] = [
+            methodcaller("between", 1, below),
+            pipe(methodcaller("max"), partial(gt, 1_000)),
+            combine(eq, methodcaller("round", 3), UNCHANGED),
+        ]
+        if not self.grouped:
+            signs.append(combine(ne, round, UNCHANGED))
+        return pipe(abs, combine(and_, *signs))
 
     def made_up(self, random: np.random.Generator, rows: int) -> np.ndarray:
         """Spread numbers over the range, most of them near its low end as in most tables."""
@@ -191,15 +221,10 @@ _MISREAD = (
 )
 
 
-def refuse_unread(name: str, value: Step, strays: list[str]) -> Step:
-    """Refuse a cell that gives no value, unless it is empty or was a stray in training too."""
-    unread = formula(
-        "value.isna() & ~(gap | stray)",
-        value=value,
-        gap=pipe(AS_TEXT, gaps_among_numbers),
-        stray=pipe(AS_TEXT, methodcaller("isin", strays)),
-    )
-    return refuse(unread, _UNREAD.format(quote(name)))
+def refuse_unread(name: str, value: Step, only: Step | None = None) -> Step:
+    """Refuse the spellings that give no value and are not empty, or ``only`` some of them."""
+    unread = but_not(pipe(value, pd.isna), gaps_among_numbers)
+    return refuse(combine(and_, unread, only) if only else unread, _UNREAD.format(quote(name)))
 
 
 def _span(values: pd.Series) -> list[float] | None:

@@ -5,17 +5,21 @@ A column is read in one format throughout. Merely dropping commas would make 1.2
 
 import re
 from dataclasses import dataclass
-from functools import cache
-from itertools import islice
-from operator import methodcaller
+from functools import cache, partial
+from operator import add, itemgetter, methodcaller, mul
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from metarec.portable import Step
-from metarec.tables.steps import formula, on_text, pipe, sub
+from metarec.portable import Step, pipe
+from metarec.tables.steps import (
+    IS_ASCII,
+    UNCHANGED,
+    combine,
+    first_of,
+    if_else,
+    on_text,
+    sub,
+)
 
 _CURRENCY = r"(?:[$€£¥₹₩₽₺]|R\$|US\$|EUR|USD|GBP|CHF|kr\.?|zł|Kč)"
 _SPACES = " \u00a0\u202f\u2009"
@@ -23,10 +27,14 @@ _BELOW_OR_ABOVE = "^(?:[<>]=?|[≤≥]) ?"
 _OR_MORE = r"([0-9%]) ?\+$"
 BOUND = rf"{_BELOW_OR_ABOVE}|[0-9%] ?\+$"
 """A limit in place of a value: ``<0.5`` or ``45+``."""
-NUMBER_START = rf"[^\pL]*(?:{_CURRENCY}[^\pL]*)?(?:[0-9０-９∞]|inf)"
+NUMBER_START = rf"[^a-z]*(?:{_CURRENCY}[^a-z]*)?(?:[0-9０-９∞]|inf)"
 GROUP_MARK = {".": ",", ",": "."}
 
-NARROWED = on_text("translate", {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)})
+NARROWED = if_else(
+    IS_ASCII,
+    UNCHANGED,
+    on_text("translate", {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}),
+)
 """Make the wide digits and marks of Japanese and Chinese keyboards into the usual ones."""
 
 
@@ -41,7 +49,6 @@ def _pattern(decimal: str) -> str:
     return rf"[+-]?(?:(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:[eE][+-]?\d+)?|(?i:inf|infinity))"
 
 
-_PLAIN = re.compile(r"(?i)[+-]?(?:[0-9.]+(?:e[+-]?[0-9]+)?|nan|inf)")
 _FITS = {d: on_text("fullmatch", _pattern(d).replace(r"\d", "[0-9]")) for d in ".,"}
 
 
@@ -95,10 +102,17 @@ _CLOCK_SECONDS = pipe(
     methodcaller("replace", {"sign": {"-": "-1", "": "1"}, "half": {"am": "0", "pm": "12"}}),
     methodcaller("fillna", dict.fromkeys(["days", "second", "half"], "0")),
     methodcaller("astype", float),
-    methodcaller(
-        "eval",
-        "86400 * days + sign * (3600 * (hour + half) + 60 * minute + second)",
-        engine="python",
+    combine(
+        add,
+        pipe(itemgetter("days"), partial(mul, 86_400)),
+        combine(
+            mul,
+            itemgetter("sign"),
+            pipe(
+                itemgetter(["half", "hour", "minute", "second"]),
+                methodcaller("dot", [3_600, 3_600, 60, 1]),
+            ),
+        ),
     ),
 )
 _SPAN_SECONDS = pipe(
@@ -109,8 +123,12 @@ _SPAN_SECONDS = pipe(
     methodcaller("mul", list(_SPAN_UNITS.values())),
     methodcaller("sum", axis=1, min_count=1),
 )
-TO_SECONDS = formula("clock.fillna(span)", clock=_CLOCK_SECONDS, span=_SPAN_SECONDS)
-"""Read ``9:30 PM``, ``36:15:00`` and ``2 h 38 min``. Other spellings are missing."""
+
+
+def to_time(seconds: int) -> Step:
+    """Read ``9:30 PM``, ``36:15:00`` and ``2 h 38 min``, in units of so many seconds."""
+    in_seconds = first_of(_CLOCK_SECONDS, _SPAN_SECONDS)
+    return pipe(in_seconds, methodcaller("div", seconds), methodcaller("round", 6))
 
 
 @dataclass(frozen=True)
@@ -129,20 +147,22 @@ class NumberTexts:
     times: pd.Series | None
 
     @classmethod
-    def of(cls, texts: pd.Series, unit: str = "", seconds: int | None = None) -> "NumberTexts":
-        """Examine trimmed spellings, whose unit may be known already."""
+    def of(
+        cls, texts: pd.Series, unit: str | None = None, seconds: int | None = None
+    ) -> "NumberTexts":
+        """Examine trimmed spellings, whose unit may be known already (``""`` for none)."""
         bare, times = texts, None
         if not texts.str.fullmatch(r"-?[0-9.,]*(?:e[+-]?[0-9]+)?").all():
-            texts = texts if texts.str.isascii().all() else NARROWED(texts)
-            if not seconds and not unit:
+            texts = NARROWED(texts)
+            if not seconds and unit is None:
                 unit = _only_unit(texts)
                 seconds = None if unit else _time_unit(texts)
             if seconds:
-                times = (TO_SECONDS(texts) / seconds).round(6)
-            bare = without_ornaments(unit)(texts)
+                times = to_time(seconds)(texts)
+            bare = without_ornaments(unit or "")(texts)
         is_time = False if times is None else times.notna()
         fits = {decimal: fit(bare) | is_time for decimal, fit in _FITS.items()}
-        return cls(bare, IS_PERCENT(texts), fits, unit, seconds, times)
+        return cls(bare, IS_PERCENT(texts), fits, unit or "", seconds, times)
 
     def proven_decimal(self) -> str | None:
         """Return the decimal mark that reads more of the spellings, if one does."""
@@ -158,38 +178,6 @@ class NumberTexts:
         """Read the spellings that fit the decimal mark, whatever their per cent signs."""
         numbers = to_number(decimal)(self.bare)
         return numbers if self.times is None else self.times.fillna(numbers)
-
-
-@dataclass(frozen=True)
-class PlainNumbers:
-    """A column that a program wrote, read in one call: most columns of most large files."""
-
-    values: np.ndarray
-    has_point: bool
-
-    @classmethod
-    def of(cls, column: pd.Series, few: int) -> "PlainNumbers | None":
-        """Return None unless every cell is blank or a number that can be read in only one way.
-
-        A column of ``few`` values may hold labels, so it qualifies only if its spelling is ours.
-        """
-        if not isinstance(column.dtype, pd.StringDtype):
-            return None
-        cells = pa.array(column.array)
-        top = set(cells[:200].drop_null().to_pylist()) - {""}
-        if not all(_PLAIN.fullmatch(text) for text in islice(top, 3)):
-            return None
-        lengths = pc.binary_length(cells)
-        if pc.min(lengths).as_py() == 0:
-            cells = pc.if_else(pc.equal(lengths, 0), None, cells)
-        try:
-            values = pc.cast(cells, pa.float64()).to_numpy(zero_copy_only=False)
-        except pa.ArrowInvalid:
-            return None
-        if len(top) > few and any(re.search(r"\.(?!\d{3}$)|^-?0\.", text) for text in top):
-            return cls(values, has_point=True)
-        whole = pc.all(pc.match_substring_regex(cells, "^(?:0|-?[1-9][0-9]{0,14})$")).as_py()
-        return cls(values, has_point=False) if whole else None
 
 
 def _only_unit(texts: pd.Series) -> str:

@@ -24,6 +24,7 @@ from metarec.tables.table import as_reading, infer_types
 from metarec.wording import count, quote, quote_all, suggest
 
 TEXT_AS = {"tfidf": "Weighted words (tf-idf)", "chains": "Related nouns (lexical chains)"}
+_UNSAVED = "unsaved_formulas"  # the true cause of an empty column
 _WORD = re.compile(r"[^\W_]")
 
 
@@ -68,7 +69,7 @@ def _labels(read: Typed, target: str | None, *, declared: bool) -> tuple[pd.Seri
         return read_labels(read.values[target], read.written.get(target, {}), declared=declared)
     except InputError:
         for finding in read.findings:
-            if finding.kind == "unsaved_formulas" and target in finding.columns:
+            if finding.kind == _UNSAVED and target in finding.columns:
                 raise InputError(str(finding)) from None
         raise
 
@@ -102,20 +103,16 @@ def _screened(
     cleaner = Cleaner()
     features, about_values = cleaner.learn(candidates.drop(columns=list(useless)), formats)
     features = features.drop(columns=_constant(features))
+    findings = [f for f in read.findings if _matters(f, target, aside | useless)]
     if features.shape[1] == 0:
-        raise _no_column(target, about_columns, all_left_out=bool(aside) and candidates.empty)
+        why = [f for f in findings if f.kind == _UNSAVED] + about_columns
+        raise _no_column(target, why, all_left_out=bool(aside) and candidates.empty)
     duplicates = duplicate_mask(features, classes)
     if (~duplicates).sum() < MIN_ROWS:
         duplicates[:] = False
 
     kinds: dict[str, Kind] = {name: known.kind for name, known in formats.items()}
     kinds.update(dict.fromkeys(aside | useless, "set_aside"))
-    findings = [
-        finding
-        for finding in read.findings
-        if not finding.columns or set(finding.columns) - aside - useless
-        if finding.columns != (target,) or finding.kind not in ("codes", "limits")
-    ]
     findings += about_columns + about_infinities + about_values
     findings += _about_features(features, texts, duplicates)
     cleaner = cleaner.only(features)
@@ -130,6 +127,12 @@ def _screened(
         given_labels,
         text_as,
     )
+
+
+def _matters(finding: Finding, target: str | None, unused: set[str]) -> bool:
+    if finding.columns == (target,):
+        return finding.kind not in ("codes", "limits")
+    return not finding.columns or not unused.issuperset(finding.columns) or finding.kind == _UNSAVED
 
 
 def _no_column(target: str | None, why: list[Finding], *, all_left_out: bool) -> InputError:

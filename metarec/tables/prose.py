@@ -20,7 +20,11 @@ def is_prose(texts: pd.Series, rows: int) -> bool:
     varied = len(texts) >= max(_FEWEST_TEXTS, rows / 2)
     if not varied and len(texts) < _MANY_TEXTS:
         return False
-    texts = texts.iloc[np.argsort(pd.util.hash_array(texts.to_numpy(object)))[:_SAMPLE]]
+    if not texts.str.contains("[^!-~]").any():  # single words of plain letters
+        return False
+    texts = texts.iloc[
+        np.argsort(pd.util.hash_array(texts.to_numpy(object), categorize=False))[:_SAMPLE]
+    ]
     words = texts.str.split().explode().dropna().astype("str")
     plain = words.map(lambda word: word.isupper() or word == word.lower()) & words.map(
         lambda word: word.strip(".,!?;:'\"()").replace("'", "").isalpha() and len(word) > 1

@@ -1,24 +1,22 @@
 """Conversions of a column, put together from pandas' own methods.
 
-A step pickles by reference to pandas and the standard library. So the cleaner and a saved model
-take the very same steps, and the model takes them where metarec is not installed.
+The cleaner and a saved model take the very same steps, and the model takes them where metarec is
+not installed: see `metarec.portable`.
 """
 
+from collections.abc import Callable
 from functools import partial, reduce
-from operator import attrgetter, itemgetter, methodcaller
+from operator import add, and_, attrgetter, call, getitem, invert, itemgetter, methodcaller
+from typing import Any
 
-from pandas.api.types import is_number
-from pandas.core.common import pipe as _take_step
+import pandas as pd
+from pandas.api.types import is_float_dtype, is_numeric_dtype
 
-from metarec.portable import Step
-
-
-def pipe(*steps: Step) -> Step:
-    """Take the steps in turn."""
-    return partial(reduce, _take_step, steps)
-
+from metarec.portable import Step, pipe, side_by_side
 
 UNCHANGED = pipe()
+ALL, ANY = methodcaller("all"), methodcaller("any")
+AS_FLOAT = methodcaller("astype", float)
 
 
 def on_text(method: str, *arguments: object, **options: object) -> Step:
@@ -31,49 +29,51 @@ def sub(pattern: str, replacement: str) -> Step:
     return on_text("replace", pattern, replacement, regex=True)
 
 
-def formula(expression: str, **terms: Step) -> Step:
-    """Give the column to each term, and combine their results by an expression of ours."""
-    columns = {name: pipe(itemgetter("cell"), term) for name, term in terms.items()}
-    return pipe(
-        methodcaller("to_frame", "cell"),
-        methodcaller("assign", **columns),
-        methodcaller("eval", expression, engine="python"),
-    )
+def combine(operator: Callable[[Any, Any], Any], *operands: Step) -> Step:
+    """Give the column to each operand, and join their results from left to right."""
+    return side_by_side(operands, partial(reduce, operator))
+
+
+def first_of(*readings: Step) -> Step:
+    """Give each cell the first of these values that is not missing."""
+    return combine(pd.Series.fillna, *readings)
+
+
+def but_not(marked: Step, excepted: Step) -> Step:
+    """Mark the cells that the first step marks and the second doesn't."""
+    return combine(and_, marked, pipe(excepted, invert))
+
+
+def if_else(test: Step, then: Step, otherwise: Step) -> Step:
+    """Take one of two steps, by a test of the whole column."""
+    return combine(call, pipe(test, bool, partial(getitem, (otherwise, then))), UNCHANGED)
+
+
+def by_dtype(numbers: Step, others: Step) -> Step:
+    """Take one step if pandas has read the column as numbers, and another if it hasn't."""
+    return pipe(methodcaller("infer_objects"), if_else(is_numeric_dtype, numbers, others))
 
 
 def refuse(bad: Step, why: str) -> Step:
     """Pass the column on, unless ``bad`` marks a cell: then raise a ValueError that says why."""
-    fail = pipe(
-        methodcaller("to_frame", "cell"),
-        methodcaller("assign", bad=pipe(itemgetter("cell"), bad)),
-        methodcaller("query", "bad", engine="python"),
-        itemgetter("cell"),
-        methodcaller("astype", object),
-        methodcaller("map", repr),
-        methodcaller("radd", f"{why} Found: "),
-        methodcaller("astype", float),  # pandas quotes the first text that it cannot convert
+    first_bad = pipe(combine(getitem, UNCHANGED, bad), list, itemgetter(0), repr)
+    # Python has no function that only raises, but float() quotes the text that it cannot convert.
+    return if_else(
+        pipe(bad, ANY), pipe(first_bad, partial(add, f"{why} Found: "), float), UNCHANGED
     )
-    return formula("cell", failure=fail)
 
 
-IS_TYPED = pipe(
-    methodcaller("astype", object), methodcaller("map", is_number), methodcaller("astype", bool)
-)
-"""Mark the cells that pandas has already read as numbers or truth values."""
-
-AS_TYPED = pipe(
-    methodcaller("astype", object), methodcaller("where", IS_TYPED), methodcaller("astype", float)
-)
-"""Give those cells' values. The others are missing."""
-
-TRIMMED = pipe(
-    methodcaller("astype", "str"),
+IS_ASCII = pipe(on_text("isascii"), ALL)
+AS_TEXT = pipe(
+    if_else(
+        is_float_dtype,
+        pipe(methodcaller("astype", "str"), on_text("removesuffix", ".0")),
+        methodcaller("astype", "str"),
+    ),
     methodcaller("fillna", ""),
-    on_text("normalize", "NFC"),
-    on_text("strip", "\u200b\ufeff"),
+    if_else(
+        IS_ASCII, UNCHANGED, pipe(on_text("normalize", "NFC"), on_text("strip", "\u200b\ufeff"))
+    ),
     on_text("strip"),
 )
-"""Spell every cell as text, without spaces around it. An empty cell is ``""``."""
-
-AS_TEXT = formula("text.mask(typed, text.str.removesuffix('.0'))", text=TRIMMED, typed=IS_TYPED)
-"""The same, with 3.0 as ``3``: as `metarec.tables.cells.spellings` gives it."""
+"""Spell every cell as `metarec.tables.cells.spellings` does."""

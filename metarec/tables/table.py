@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from metarec.errors import InputError
 from metarec.tables.categories import Category
@@ -21,6 +22,7 @@ from metarec.tables.limits import check_shape
 from metarec.tables.names import unique_names
 from metarec.tables.number_format import Number
 
+_EVERY_DIGIT = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
 _NOTHING_TO_TELL = (Number(), Number(decimal="."), Date(), Category())
 
 
@@ -104,7 +106,9 @@ def as_frame(rows: Any) -> pd.DataFrame:
     if isinstance(rows, pd.DataFrame):
         return rows
     if hasattr(rows, "__arrow_c_stream__") and hasattr(rows, "columns"):
-        return pd.DataFrame.from_arrow(rows)
+        arrow = pa.table(rows)
+        has_gaps = any(pa.types.is_integer(c.type) and c.null_count for c in arrow.columns)
+        return arrow.to_pandas(types_mapper=_EVERY_DIGIT.get if has_gaps else None)
     if isinstance(rows, list) or (
         isinstance(rows, np.ndarray) and rows.ndim == (1 if rows.dtype.names else 2)
     ):

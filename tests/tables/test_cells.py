@@ -164,3 +164,17 @@ def test_a_schedule_that_repeats_with_either_outcome_is_not_pasted():
     flights = schedule.sample(1_000, replace=True, random_state=0)
 
     assert not prepare(flights.assign(late=random.random(1_000) < 0.25), "late").duplicates.any()
+
+
+@pytest.mark.parametrize("cells", [["1234-56-78", "2345-67-89"], ["007", "12"], ["0x1F", "12"]])
+def test_codes_in_the_shape_of_dates_or_numbers_stay_as_written(cells):
+    assert set(prepared(cells).features.x) == set(cells)
+
+
+@pytest.mark.parametrize(("other", "expected"), [("2,5", 1001), ("2.5", 1.001)])
+def test_many_numbers_with_three_digits_after_a_point_follow_the_other_columns(other, expected):
+    content = "a\tb\n" + "".join(f"1.{n:03}\t{other}\n" for n in range(1, 41)) + f"NA\t{other}\n"
+
+    assert list(read_table(content.encode()).a[::40]) == pytest.approx(
+        [expected, np.nan], nan_ok=True
+    )

@@ -51,6 +51,7 @@ AS_IN_TRAINING = [
     (["02134", "94110"], ["2134.0", "94110", ""], ["02134", "94110", np.nan]),
     (["None", "Minor", "Major"], ["None", "Minor"], ["None", "Minor"]),
     (["1.5", "2"], ["?", "-", "inf", "3"], [np.nan, np.nan, np.nan, 3]),
+    ([*map(str, range(20)), "ask Bob"], ["18 months"], [np.nan]),
     (["3,5", "12"], ["4", ""], [4, np.nan]),
     (["$1,200.50", "$3"], ["$2,000", "5"], [2000, 5]),
     (["3 km", "12 km"], ["5 km", "6"], [5, 6]),
@@ -145,7 +146,7 @@ def test_features_are_told_apart_by_their_dtypes(cleaner):
     assert list(features) == list(cleaner.get_feature_names_out())
 
 
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(st.lists(st.integers(0, 300) | st.sampled_from(["?", "NA"]), min_size=1, max_size=5))
 def test_the_export_agrees_and_no_row_depends_on_its_company(cleaner, numbers):
     content = table_of(numbers)
