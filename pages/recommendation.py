@@ -44,7 +44,8 @@ with similar, st.container(gap="xsmall"):
 ui.findings(f for f in advice.findings if f.severity == "info" and f not in profile.findings)
 
 st.subheader("The whole ranking", anchor=False)
-ui.text_table(tables.ranking(advice))
+with st.container(key="whole-ranking"):
+    ui.text_table(tables.ranking(advice))
 ui.download(advice.ranking, "ranking", "Download these numbers")
 ui.panel("What each one is").markdown(tables.descriptions(advice))
 

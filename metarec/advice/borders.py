@@ -15,7 +15,7 @@ from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.metrics import Metric
 from metarec.classifiers.probabilities import Fitted
 from metarec.errors import InputError
-from metarec.features.column_summary import coded, information, ranges_for
+from metarec.features.column_summary import coded, information, ranges_for, span
 from metarec.tables.cells import cell_text
 from metarec.tables.dataset import Dataset
 from metarec.tables.limits import MIN_ROWS
@@ -24,7 +24,7 @@ STEPS = 130
 _MOST_ROWS, _MOST_REPEATS, _ROWS_FOR_CHOOSING = 600, 3, 50_000
 _MOST_TRIED, _MOST_CATEGORIES, _FEW_VALUES = 8, 8, 15
 _WORTH_OF_CATEGORIES = 0.6  # they show less of a border's shape than numbers do
-_WIDE = 100  # the largest value over the smallest, from which an axis is logarithmic
+_LEAST_IN_SIGHT = 0.25
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,9 @@ def _best_pair(dataset: Dataset, names: list[str]) -> list[str]:
     def merit(pair: tuple[str, str]) -> float:
         first, second = pair
         cells = codes[first] * (codes[second].max() + 1) + codes[second]
-        return (information(cells, y)[0] + 1e-3) * worth[first] * worth[second]
+        in_sight = 1 - table[[first, second]][:_MOST_ROWS].duplicated().mean()  # not on one spot
+        shown = worth[first] * worth[second] * max(in_sight, _LEAST_IN_SIGHT) ** 0.5
+        return float((information(cells, y)[0] + 1e-3) * shown)
 
     return list(max(combinations(names, 2), key=merit)) if len(names) > 1 else []
 
@@ -135,10 +137,8 @@ def _axis(column: pd.Series, seed: int) -> Axis:
         places = np.linspace(-0.499, len(distinct) - 0.501, STEPS)
         values = distinct.to_numpy()[places.round().astype(int)]
         return Axis(name, places, values, codes + apart, [*map(cell_text, distinct)])
-    low, high = column.quantile([0.005, 0.995], interpolation="nearest")
-    if low == high:
-        low, high = column.min(), column.max()
-    if low > 0 and high / low > _WIDE:
+    low, high, is_log = span(column)
+    if is_log:
         places = np.geomspace(low / 1.3, high * 1.3, STEPS)
         return Axis(name, places, places, column.to_numpy(), [], is_log=True)
     step = np.diff(distinct).min() if len(distinct) <= _FEW_VALUES else 0

@@ -73,7 +73,7 @@ def ranking(advice: Recommendation, most: int | None = None) -> go.Figure:
     """The leading classifiers' expected scores and ranges, beside always guessing."""
     rows, metric = advice.ranking[:most], METRICS[advice.metric]
     names = [for_chart(name_of(key), 30) for key in rows.classifier]
-    chart = rows_figure([f"<b>{names[0]}</b>", *names[1:], "Always guessing"], 34)
+    chart = rows_figure([f"<b>{names[0]}</b>", *names[1:], "Always guessing"], 37)
     chart.update_layout(margin_t=12, xaxis_title=f"Expected {for_chart(metric.in_sentence)}")
     colours = [BLUE, *[GREY] * (len(rows) - 1)]
     chart.add_bar(

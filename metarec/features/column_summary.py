@@ -6,6 +6,7 @@ cut into ranges first. Free text and lists are judged by naive Bayes' guesses fo
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,7 @@ NO_SIGN = "No clear sign by itself"
 _LUCK = 0.01
 _MOST_RANGES, _MOST_CATEGORIES = 12, 32
 _MOST_ROWS_FOR_EDGES, _MOST_TEXT_ROWS, _MOST_WORDS = 20_000, 4_000, 1_000
+_WIDE = 100  # the largest value over the smallest, from which a scale may be logarithmic
 _BARS, _MOST_SHOWN = 20, 5
 
 
@@ -116,6 +118,7 @@ class Shape:
     counts: pd.DataFrame
     is_ranges: bool
     part: str = ""
+    is_log: bool = False
 
 
 def shape(dataset: Dataset, column: str, feature: str) -> Shape:
@@ -132,25 +135,36 @@ def shape(dataset: Dataset, column: str, feature: str) -> Shape:
     if kind == "date" and feature == dataset.feature_names[column][0]:
         values, part = dataset.source[column], ""
     is_ranges = values.dtype.kind in "fM" and values.nunique() > _MOST_SHOWN
-    if is_ranges:
+    is_log = is_ranges and span(values)[2]
+    if is_log:
+        logs = _middles(np.log(values.clip(lower=span(values)[0])))
+        values = logs.cat.rename_categories(np.exp)
+    elif is_ranges:
         values = _middles(values)
     counts = dataset.labels.groupby(values, observed=False).value_counts().unstack(fill_value=0)
     counts = counts.reindex(columns=classes, fill_value=0)
     if not is_ranges:
         commonest = counts.sum(axis=1).nlargest(_MOST_SHOWN).index
         counts = counts[counts.index.isin(commonest)].rename(index=cell_text)
-    return Shape(counts, is_ranges, part)
+    return Shape(counts, is_ranges, part, is_log)
 
 
 def _part(column: str, feature: str) -> str:
     return feature.removeprefix(column).strip(" :=").removeprefix("(").removesuffix(")")
 
 
-def _middles(values: pd.Series) -> pd.Series:
-    """Put each value in one of some equal ranges. The few far outside join the outermost."""
+def span(values: pd.Series) -> tuple[Any, Any, bool]:
+    """Return the ends between which nearly all values lie, and whether a log scale suits them."""
     low, high = values.quantile([0.005, 0.995], interpolation="nearest")
     if low == high:
         low, high = values.min(), values.max()
+    is_skewed = values.dtype.kind == "f" and values.median() - low < (high - low) / 10
+    return low, high, bool(is_skewed and 0 < low < high / _WIDE)
+
+
+def _middles(values: pd.Series) -> pd.Series:
+    """Put each value in one of some equal ranges. The few far outside join the outermost."""
+    low, high, _ = span(values)
     width = (high - low) / min(_BARS, 2 * ranges_for(len(values)))
     if values.dtype.kind == "f" and (values.dropna() % 1 == 0).all():
         width = np.ceil(width)  # or some ranges would hold more whole numbers than others

@@ -81,3 +81,14 @@ def test_a_picture_counts_the_rows_of_each_class(claims):
     assert shapes["story"].counts.index[0] == "stolen"
     over_time = shape(claims, "filed", claims.feature_names["filed"][0]).counts
     assert over_time.index[0].year == 2020
+
+
+def test_amounts_of_very_different_sizes_are_drawn_on_a_log_scale():
+    amounts = np.exp(np.random.default_rng(0).normal(5, 2, 2000)).round(2)
+    dataset = prepare(pd.DataFrame({"amount": amounts, "y": ["a", "b"] * 1000}), "y")
+
+    drawn = shape(dataset, "amount", "amount")
+
+    assert drawn.is_log
+    assert drawn.counts.sum(axis=None) == 2000
+    assert 50 < drawn.counts.sum(axis=1).idxmax() < 450

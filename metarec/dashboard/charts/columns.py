@@ -22,6 +22,8 @@ def by_class(shape: Shape) -> go.Figure:
         others = counts.iloc[:, most:].sum(axis=1).rename(_OTHERS)
         counts = pd.concat([counts.iloc[:, :most], others], axis="columns")
     chart = _hills(counts) if shape.is_ranges else _mixes(counts)
+    if shape.is_log:
+        chart.update_xaxes(_log_scale(counts.index[0], counts.index[-1]))
     return chart.update_layout(margin={"t": 2, "r": 4, "b": 0, "l": 0})
 
 
@@ -135,5 +137,10 @@ def _axis(axis: Axis) -> dict[str, object]:
         names = [for_chart(name, 12) for name in axis.categories]
         look |= {"tickvals": list(range(len(names))), "ticktext": names}
     if axis.is_log:
-        return {**look, "type": "log", "range": list(np.log10(ends))}
+        return look | _log_scale(*ends)
     return {**look, "range": list(ends)}
+
+
+def _log_scale(low: float, high: float) -> dict[str, object]:
+    ends = np.log10([low, high])
+    return {"type": "log", "range": list(ends), "dtick": int(np.ceil(np.ptp(ends) / 4))}
