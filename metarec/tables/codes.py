@@ -25,7 +25,8 @@ _POSTCODE = re.compile(
     r"|fips|naics|mcc)( code)?$|^(code|codigo|código) postal$"
 )
 _TIME_WORDS = {"date", "time", "year", "month", "week", "day", "hour", "period", "quarter"}
-_AMOUNT_WORDS = {"of", "per", "by", "in", "count", "n", "num", "nb", "total", "mean", "lines"}
+_AMOUNT_WORDS = {"of", "per", "by", "in", "count", "n", "num", "nb", "total", "sum"}
+_AMOUNT_WORDS |= {"mean", "avg", "average", "max", "min", "ratio", "line", "lines", "loc"}
 
 
 def missing_codes(values: pd.Series) -> tuple[list[float], list[Finding]]:

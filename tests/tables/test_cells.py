@@ -89,7 +89,7 @@ def test_not_every_comma_makes_a_list(cells, kind):
         *itertools.product(
             ["zip", "Postal Code", "PLZ", "store_id", "regionCode"], ["categorical"]
         ),
-        *itertools.product(["price", "lines of code", "lOCode", "month_id", "paid"], ["numeric"]),
+        *itertools.product(["price", "AvgLineCode", "lOCode", "month_id", "paid"], ["numeric"]),
     ],
 )
 def test_whole_numbers_are_codes_if_their_heading_says_so(name, kind):
