@@ -13,6 +13,8 @@ from odf.text import P
 
 from metarec import InputError
 from metarec.tables.formats.source import read_cells
+from metarec.tables.preparing import prepare
+from metarec.tables.reading import to_table
 
 NAMES = ["id", "mass", "age", "state"]
 
@@ -135,6 +137,7 @@ def test_formulas_and_hidden_parts_of_an_xlsx(cases):
     reading = read_cells(saved(book))
 
     assert len(reading.cells) == 40
+    assert set(reading.findings) <= set(prepare(to_table(reading), "state").findings)
     assert findings(reading)["unsaved_formulas"].columns == ("double",)
     assert findings(reading)["hidden_columns"].columns == ("mass",)
     assert "2 rows" in findings(reading)["hidden_rows"].message
