@@ -1,4 +1,4 @@
-"""What `pyproject.toml` cannot say: the wheel's bundled files, and which releases to leave alone."""
+"""What `pyproject.toml` cannot say: which files a wheel bundles, and which releases to keep."""
 
 import sysconfig
 from importlib.metadata import distributions

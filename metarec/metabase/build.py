@@ -19,11 +19,13 @@ from metarec.metabase.folder import credits, table_files
 from metarec.metabase.journal import Journal, Record
 from metarec.metabase.openml import fetch
 from metarec.metabase.probes import Probes
+from metarec.metabase.registered import pack
 from metarec.metabase.releases import releases
 from metarec.metabase.runner import LocalRunner, Task
 from metarec.metabase.staleness import Due, due, id_of
 from metarec.metabase.store import HEADER, MetaBase
 from metarec.metabase.tasks import READ, all_tasks
+from metarec.plugins import load_plugins
 from metarec.progress import Progress, Report, silent
 from metarec.storage import check_folder
 from metarec.tables.limits import MIN_ROWS
@@ -96,6 +98,7 @@ def build(
         raise InputError("The number of jobs and the time limit must be above zero.")
     if most_rows is not None and most_rows < MIN_ROWS:
         raise InputError(f"A sample needs at least {MIN_ROWS} rows. Allow more.")
+    load_plugins()
     out, wanted = Path(out), _wanted_tasks(only, fresh_rows)
     files = {} if folder is None else table_files(Path(folder))
     credit = {} if folder is None else credits(Path(folder), list(files))
@@ -124,11 +127,11 @@ def build(
         base = _take_stock(base, found | unfetched, credit | their_credit, journal, reading)
 
         readable = {task.dataset: task for task in reads if "failure" not in found[task.dataset]}
-        tasks, stale, taken = [], [], {}
+        tasks, stale, taken, packed = [], [], {}, {name: pack(name) for name in wanted}
         for work in due(base, wanted, probes, retry_failed=retry_failed):
             # A task that cannot run here must not replace an older result with a failure.
             if work.dataset in readable and not (work.stored and work.obstacle):
-                tasks.append(_task(base, readable[work.dataset], work))
+                tasks.append(_task(base, readable[work.dataset], work, packed[work.task]))
                 taken[id(work.today)] = work.today
             elif work.stored:
                 stale.append((work.dataset, work.task, work.obstacle or _NOT_GIVEN))
@@ -197,11 +200,13 @@ def _take_stock(
     return journal.fold_into(base)
 
 
-def _task(base: MetaBase, table: Task, work: Due) -> Task:
+def _task(base: MetaBase, table: Task, work: Due, registered: bytes) -> Task:
     about = base.tables.loc[table.dataset]
     effort = 3000 + about["rows"] * about["features"] ** 0.5  # fits the shipped costs roughly
     keys = tuple(key for key in META_FEATURES if key in work.names or work.obstacle)
-    return replace(table, name=work.task, stamp=work.stamp, effort=effort, keys=keys)
+    return replace(
+        table, name=work.task, stamp=work.stamp, effort=effort, keys=keys, registered=registered
+    )
 
 
 def _compute(

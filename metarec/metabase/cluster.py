@@ -3,18 +3,20 @@
 import multiprocessing
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import CancelledError
 from itertools import islice
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from metarec.errors import InputError
 from metarec.metabase.journal import Record
+from metarec.metabase.releases import releases
 from metarec.metabase.runner import Task, run_in
 from metarec.metabase.tasks import TableFile
 from metarec.wording import quote
 from metarec.worker import Worker
 
-_CONNECT_SECONDS, _FIRST_WORKER_SECONDS = 10, 120
+_CONNECT_SECONDS, _LOOK_EVERY_SECONDS = 10, 2
+_FIRST_WORKER_SECONDS, _NEXT_WORKER_SECONDS = 120, 30
 _own = threading.local()
 
 
@@ -29,6 +31,7 @@ class ClusterRunner:
                 "A cluster needs Dask. Install it: pip install 'dask[distributed]'"
             ) from None
         self._address, self._time_limit = quote(address), time_limit
+        self._releases = releases()
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -39,24 +42,26 @@ class ClusterRunner:
 
     def run(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Record]]:
         """Start the tasks in order, and yield each with its result."""
-        from distributed import KilledWorker, as_completed
+        from distributed import KilledWorker
 
         try:
             self._client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
             waiting = iter(tasks)
-            running = dict[Any, Task]()
-            finishing = as_completed(loop=self._client.loop)
+            running, finished = dict[Any, Task](), SimpleQueue[Any]()
             while True:
                 room = 3 * max(sum(self._client.nthreads().values()), 1) - len(running)
                 for task in islice(waiting, max(room, 0)):
-                    future = self._client.submit(
-                        _run_remotely, task, task.file(), self._time_limit, pure=False
-                    )
+                    arguments = task, task.file(), self._time_limit, self._releases
+                    future = self._client.submit(_run_remotely, *arguments, pure=False)
                     running[future] = task
-                    finishing.add(future)
+                    future.add_done_callback(finished.put)
                 if not running:
                     return
-                future = next(finishing)
+                try:
+                    future = finished.get(timeout=_LOOK_EVERY_SECONDS)
+                except Empty:
+                    self._client.wait_for_workers(1, timeout=_NEXT_WORKER_SECONDS)
+                    continue
                 try:
                     result = future.result()
                 except KilledWorker:
@@ -64,7 +69,9 @@ class ClusterRunner:
                         "failure": "it brought down several workers, perhaps for lack of memory"
                     }
                 yield running.pop(future), result
-        except (OSError, CancelledError, RuntimeError, ImportError) as error:
+        except InputError:
+            raise
+        except Exception as error:  # Dask has many ways to say so, and a task itself never raises
             raise InputError(
                 f"The cluster at {self._address} has stopped, or has no worker with this release "
                 "of metarec. Finished results are kept: mend it, and run the same build again."
@@ -75,8 +82,18 @@ class ClusterRunner:
         self._client.close()
 
 
-def _run_remotely(task: Task, file: TableFile | Record, seconds: float) -> Record:
+def _run_remotely(
+    task: Task, file: TableFile | Record, seconds: float, wanted: dict[str, str]
+) -> Record:
     """Use a process of our own, as a local build does: one thread, and a real time limit."""
+    # Each task asks, since a worker may join at any time.
+    if others := [name for name in wanted if releases().get(name) != wanted[name]]:
+        has = ", ".join(f"{name} {releases().get(name, 'missing')}" for name in others)
+        pins = " ".join(f"{name}=={wanted[name]}" for name in others)
+        raise InputError(
+            f"A worker has other releases than this machine ({has}), so their results cannot be "
+            f"mixed. On every worker, run: pip install {pins}"
+        )
     if not hasattr(_own, "worker"):
         multiprocessing.current_process().daemon = False  # or it could have no children
         _own.worker = Worker()

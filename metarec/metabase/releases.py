@@ -1,13 +1,17 @@
-"""The releases of the libraries that results depend on."""
+"""The releases of the packages that results depend on."""
 
+from contextlib import suppress
 from functools import cache
-from importlib.metadata import packages_distributions, version
+from importlib.metadata import PackageNotFoundError, version
 
-_LIBRARIES = ("numpy", "scipy", "pandas", "sklearn", "numba", "xgboost", "lightgbm")
+_PACKAGES = "metarec numpy scipy pandas scikit-learn numba lightgbm xgboost xgboost-cpu"
 
 
 @cache
 def releases() -> dict[str, str]:
-    """Return the release of each that is installed here, by the name that pip knows it by."""
-    installed = packages_distributions()
-    return {name: version(name) for module in _LIBRARIES for name in installed.get(module, ())}
+    """Return the release of each that is installed here."""
+    found = {}
+    for name in _PACKAGES.split():
+        with suppress(PackageNotFoundError):
+            found[name] = version(name)
+    return found

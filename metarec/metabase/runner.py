@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from queue import SimpleQueue
 
@@ -17,7 +17,11 @@ _READY_SECONDS = 900
 
 @dataclass(frozen=True)
 class Task:
-    """One piece of work on one table. ``stamp`` identifies its inputs; ``effort`` is a guess."""
+    """One piece of work on one table.
+
+    ``stamp`` identifies its inputs, ``effort`` is a guess, ``keys`` are the measures that a profile
+    is to take, and ``registered`` holds the records that the worker needs.
+    """
 
     dataset: str
     path: Path
@@ -28,6 +32,7 @@ class Task:
     stamp: str = ""
     effort: float = 1.0
     keys: tuple[str, ...] = ()
+    registered: bytes = field(default=b"", repr=False)
 
     def file(self) -> TableFile | Record:
         """Return the table's content, or the failure to read it."""
@@ -43,8 +48,8 @@ def run_in(worker: Worker, task: Task, file: TableFile | Record, seconds: float)
     if not isinstance(file, TableFile):
         return file
     try:
-        worker.call(get_ready, file, task.name, seconds=_READY_SECONDS)
-        return worker.call(
+        failure = worker.call(get_ready, file, task.name, task.registered, seconds=_READY_SECONDS)
+        return failure or worker.call(
             run_task,
             file,
             task.name,

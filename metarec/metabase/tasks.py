@@ -19,6 +19,7 @@ from metarec.features.workbench import Workbench, stratified_sample
 from metarec.groups.methods import DEFAULT_METHOD, as_points, group_numbers
 from metarec.metabase.journal import Record
 from metarec.metabase.recognition import sketch
+from metarec.metabase.registered import unpack
 from metarec.tables.dataset import Dataset
 from metarec.tables.formats.source import named_file
 from metarec.tables.preparing import prepare
@@ -68,12 +69,18 @@ def reason_for(error: Exception) -> str:
     return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
 
-def get_ready(file: TableFile, task: str) -> None:
-    """Do ahead what no task should be charged for. Whatever fails here fails again in the task."""
-    with suppress(Exception):
+def get_ready(file: TableFile, task: str, registered: bytes) -> Record | None:
+    """Do ahead what no task should be charged for. Return the failure, if the task cannot run."""
+    try:
+        if registered:
+            unpack(registered)
+    except Exception as error:
+        return {"failure": f"A worker could not load what you registered. {reason_for(error)}"}
+    with suppress(Exception):  # whatever fails here fails again in the task
         _prepared(file)
         if task not in (READ, GROUPS):
             _warm_up(task)
+    return None
 
 
 def run_task(file: TableFile, task: str, keys: tuple[str, ...]) -> Record:

@@ -6,6 +6,7 @@ import socket
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+import pandas as pd
 import pytest
 from distributed import LocalCluster
 from pandas.testing import assert_frame_equal
@@ -13,38 +14,55 @@ from sklearn.datasets import _openml
 
 from metarec import InputError
 from metarec.metabase import cluster
+from metarec.metabase import openml as fetching
 from metarec.metabase.build import build
-from metarec.worker import Worker
+from metarec.metabase.releases import releases
+from metarec.metabase.store import MetaBase
 
 
-def test_a_cluster_that_loses_a_worker_gives_a_local_builds_results(folder, out, monkeypatch):
-    on_loopback = {
-        "host": "127.0.0.1",
-        "dashboard_address": "127.0.0.1:0",
-        "worker_dashboard_address": "127.0.0.1:0",
-    }
-    with LocalCluster(n_workers=2, threads_per_worker=1, **on_loopback) as dask:
+@pytest.fixture(scope="module")
+def dask():
+    """Two workers. The tests that share them run in order, and the last one ends them."""
+    loopback = dict.fromkeys(["dashboard_address", "worker_dashboard_address"], "127.0.0.1:0")
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **loopback) as dask:
+        yield dask
 
-        def kill_one(progress):
-            if (progress.stage, progress.done) == ("Measuring and scoring", 1):
-                dask.workers[0].process.process._process.kill()
 
-        remote = build(
-            folder,
-            out,
-            only=["knn", "svm", "logistic"],
-            scheduler=dask.scheduler_address,
-            report=kill_one,
-        )
-    monkeypatch.setattr(
-        Worker, "call", lambda _, function, *arguments, seconds: function(*arguments)
-    )
-    local = build(folder, out.with_name("local"), only=["knn", "svm", "logistic"])
+def test_a_cluster_that_loses_a_worker_gives_a_local_builds_results(dask, folder, out, request):
+    def kill_one(progress):
+        if (progress.stage, progress.done) == ("Measuring and scoring", 1):
+            dask.workers[0].process.process._process.kill()
+
+    tasks = ["knn", "svm", "logistic"]
+    remote = build(folder, out, only=tasks, scheduler=dask.scheduler_address, report=kill_one)
+    request.getfixturevalue("in_process")
+    local = build(folder, out.with_name("local"), only=tasks)
 
     assert len(remote.base.scores) == 60
     assert_frame_equal(
         *(built.base.scores.drop(columns="cpu_seconds") for built in (remote, local))
     )
+
+
+def test_workers_with_other_releases_are_refused(dask, folder, out, monkeypatch):
+    monkeypatch.setattr(cluster, "releases", lambda: releases() | {"scipy": "0.1"})
+
+    with pytest.raises(InputError, match=r"other releases.*pip install scipy==0\.1$"):
+        build(folder, out, only=["knn"], scheduler=dask.scheduler_address)
+
+
+def test_a_build_ends_when_every_worker_is_dead(dask, folder, out, monkeypatch):
+    def end_all(progress):
+        if (progress.stage, progress.done) == ("Measuring and scoring", 1):
+            for nanny in dask.workers.values():
+                dask.sync(nanny.close)
+
+    monkeypatch.setattr(cluster, "_NEXT_WORKER_SECONDS", 0.5)
+    tasks = ["knn", "svm", "svm_smooth", "svm_tight", "logistic", "logistic_strong"]
+
+    with pytest.raises(InputError, match="Finished results are kept"):
+        build(folder, out, only=tasks, scheduler=dask.scheduler_address, report=end_all)
+    assert 0 < len(MetaBase.load(out).scores) < 120
 
 
 def test_an_unreachable_scheduler(folder, out, monkeypatch):
@@ -55,8 +73,10 @@ def test_an_unreachable_scheduler(folder, out, monkeypatch):
 
 
 @pytest.fixture
-def openml(monkeypatch, tmp_path):
-    """Serves one table, with id 7. Yields the paths that were asked for."""
+def openml(monkeypatch, tmp_path, request):
+    """Serves table 7, whose classes are digits and one missing. Yields the paths asked for."""
+    kind, cell = getattr(request, "param", ("{1,2,3}", lambda n: n % 3 + 1))
+    labels = ["0", "1"] if kind != "date" else ["a", "b"]
     asked, pages = [], {}
 
     class Handler(BaseHTTPRequestHandler):
@@ -69,8 +89,9 @@ def openml(monkeypatch, tmp_path):
     server = HTTPServer(("127.0.0.1", 0), Handler)
     address = f"http://127.0.0.1:{server.server_port}"
     arff = (
-        "@relation r\n@attribute x real\n@attribute y {a,b}\n@data\n"
-        + "".join(f"{n % 7}.5,{'ab'[n % 2]}\n" for n in range(40))
+        f"@relation r\n@attribute x real\n@attribute z {kind}\n"
+        f"@attribute y {{{','.join(labels)}}}\n@data\n"
+        + "".join(f"{n * n % 37}.5,{cell(n)},{labels[n % 2] if n else '?'}\n" for n in range(41))
     ).encode()
     about = {
         "id": "7",
@@ -79,12 +100,21 @@ def openml(monkeypatch, tmp_path):
         "version": "1",
         "status": "active",
         "format": "ARFF",
+        "default_target_attribute": "y",
         "url": f"{address}/file",
     }
     plain = {"is_ignore": "false", "is_row_identifier": "false", "number_of_missing_values": "0"}
     features = [
         {"index": "0", "name": "x", "data_type": "numeric", "is_target": "false", **plain},
-        {"index": "1", "name": "y", "data_type": "nominal", "is_target": "true", **plain},
+        {
+            "index": "1",
+            "name": "z",
+            "data_type": "date" if kind == "date" else "nominal",
+            "is_target": "false",
+            **plain,
+        },
+        {"index": "2", "name": "y", "data_type": "nominal", "is_target": "true", **plain}
+        | {"number_of_missing_values": "1"},
     ]
     answers = {
         "_DATA_INFO": {
@@ -116,3 +146,26 @@ def test_openml_ids_with_a_bad_one_among_them(openml, out, in_process):
     ]
     assert list(built.failures.dataset) == ["openml_404"]
     assert openml.count("/file") == 1
+    fetching.fetch([7], out)
+    assert pd.read_parquet(out / "openml_7.parquet").z.dtype == "category"
+
+
+@pytest.mark.parametrize("openml", [("date", lambda n: f"2024-01-{n % 20 + 10}")], indirect=True)
+def test_an_openml_table_with_dates(openml, tmp_path):
+    files, _, failures = fetching.fetch([7], tmp_path)
+
+    assert failures == {}
+    assert list(pd.read_parquet(files["openml_7"]).iloc[1]) == [1.5, "2024-01-11", "b"]
+
+
+@pytest.mark.filterwarnings("ignore:A network error")
+def test_a_silent_openml_is_given_up_on(openml, tmp_path, monkeypatch):
+    monkeypatch.setattr(fetching, "_SILENT_SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setattr(
+            _openml, "_DATA_INFO", f"http://127.0.0.1:{silent.getsockname()[1]}/{{}}"
+        )
+        _, _, failures = fetching.fetch([7], tmp_path)
+
+    assert "timed out" in failures["openml_7"]["failure"]
+    assert socket.getdefaulttimeout() is None
