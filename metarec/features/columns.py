@@ -72,12 +72,19 @@ class Encoded:
         marked = sizes[self.level]
         return Column(np.empty(0), np.array([sizes.sum() - marked, marked]), np.array([0.0, 1.0]))
 
+    @property
+    def is_two_valued(self) -> bool:
+        """Whether `values` gives at most two. The median of two may be a third, in the gaps."""
+        return self.level is not None or len(self.source.level_counts) <= 2
+
     def values(self, rows: np.ndarray) -> np.ndarray:
         """Return the numbers in these rows, with the median in the gaps."""
         codes, numbers = self.source.codes[rows], self.source.numbers
         if numbers is None:
             return np.asarray(codes == self.level, dtype=float)
-        return np.asarray(np.append(numbers, self.source.quantile(0.5))[codes])
+        if self.source.counts.sum() < len(self.source.codes):
+            numbers = np.append(numbers, self.source.quantile(0.5))
+        return np.asarray(numbers[codes])
 
 
 def capped(column: Column) -> Column:

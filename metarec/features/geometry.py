@@ -42,11 +42,11 @@ class Geometry:
         assert pairs.ranking is not None
         sizes = np.bincount(y)
         starts = sizes.cumsum() - sizes
-        X = X - X[0]  # so that equal rows have exactly no variance
-        centres = np.array([rows.mean(axis=0) for rows in np.split(X, starts[1:])])
-        squares = [
-            (rows - c) ** 2 for rows, c in zip(np.split(X, starts[1:]), centres, strict=True)
-        ]
+        squares = np.split(X - X[0], starts[1:])  # so that equal rows have exactly no variance
+        centres = np.array([rows.mean(axis=0) for rows in squares])
+        for rows, centre in zip(squares, centres, strict=True):
+            rows -= centre
+            rows *= rows
         variances = np.array([rows.mean(axis=0) for rows in squares])
         offsets = (centres - sizes @ centres / len(X)) ** 2
         gaps = cdist(centres, centres)

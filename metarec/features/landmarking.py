@@ -9,11 +9,14 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from scipy.linalg import lu_factor, lu_solve
+from scipy.linalg.lapack import dpstrf
 
-from metarec.features.cart import Tree, best_cut, grow, sorted_columns
+from metarec.compiled import compiled
+from metarec.features.cart import Tree, best_cut, grow, order_and_ranks
 from metarec.features.pairs import pair_totals
 from metarec.features.registry import meta_feature
-from metarec.features.workbench import Workbench, matrix, paired_matrix, sample
+from metarec.features.workbench import Workbench, matrix, paired_matrix, paired_products, sample
 
 landmark = partial(
     meta_feature,
@@ -43,11 +46,11 @@ def _on_one_column(
 
 def stump_accuracy(bench: Workbench, column: int, test: np.ndarray) -> float:
     """The accuracy, on the marked rows, of the best single cut of a column in the other rows."""
-    orders, ranks = bench.shared(sorted_columns)
     values, y = bench.shared(matrix)[:, column], bench.y
-    train = orders[column][~test[orders[column]]]
+    (order,), (ranks,) = order_and_ranks(values[None])
+    train = order[~test[order]]
     counts = np.bincount(y[train], minlength=y.max() + 1)
-    _, cut = best_cut(train, ranks[column], y.astype(np.uint8), counts, counts.copy())
+    _, cut = best_cut(train, ranks, y.astype(np.uint8), counts, counts.copy(), 0.0)
     if cut == 0:
         return float((y[test] == counts.argmax()).mean())
     sides = [np.bincount(y[rows]).argmax() for rows in (train[:cut], train[cut:])]
@@ -124,7 +127,7 @@ def _trainings(bench: Workbench, X: np.ndarray) -> list[_Training]:
         deviations = X[rows] - centres[c]
         sizes[c] = trains.sum(axis=1)
         sums[c] = trains @ deviations
-        squares[c] = trains @ deviations**2
+        squares[c] = trains @ np.square(deviations, out=deviations)
     trainings = []
     for fold, test in enumerate(tests):
         present = np.flatnonzero(sizes[:, fold])
@@ -144,31 +147,54 @@ def _accuracy(bench: Workbench, training: _Training, log_likelihoods: np.ndarray
 def naive_bayes(bench: Workbench) -> np.ndarray:
     """The accuracy of weighing each column's evidence separately (naive Bayes)."""
     X, scores = bench.shared(matrix), []
-    floor = 1e-9 * (X.var(axis=0).max() or 1)
+    floor = 1e-9 * (1 if bench.standardise else X.var(axis=0).max() or 1)
     for training in _trainings(bench, X):
-        tested, variances = X[training.test], training.squares / training.sizes[:, None] + floor
-        surprise = [
-            (tested - mean) ** 2 @ (1 / variance) + np.log(variance).sum()
-            for mean, variance in zip(training.means, variances, strict=True)
-        ]
-        scores.append(_accuracy(bench, training, -0.5 * np.transpose(surprise)))
+        variances = training.squares / training.sizes[:, None] + floor
+        surprise = _surprise(X.T, np.flatnonzero(training.test), training.means, 1 / variances)
+        surprise += np.log(variances).sum(axis=1)[:, None]
+        scores.append(_accuracy(bench, training, -0.5 * surprise.T))
     return np.array(scores)
+
+
+@compiled
+def _surprise(
+    columns: np.ndarray, rows: np.ndarray, means: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """For each class and row, the weighted sum of the squared deviations from the class's means."""
+    total, values = np.zeros((len(means), len(rows))), np.empty(len(rows))
+    for j in range(len(columns)):
+        for i in range(len(rows)):
+            values[i] = columns[j, rows[i]]
+        for c in range(len(means)):
+            mean, weight = means[c, j], weights[c, j]
+            for i in range(len(rows)):
+                total[c, i] += (values[i] - mean) ** 2 * weight
+    return total
 
 
 @landmark("Straight borders", "Linear discriminant analysis (LDA)")
 def linear_discr(bench: Workbench) -> np.ndarray:
     """The accuracy of separating the classes with straight lines (linear discriminant analysis)."""
-    X, scores = bench.shared(paired_matrix), []
-    products = X.T @ X
+    X, products, scores = bench.shared(paired_matrix), bench.shared(paired_products), []
     for training in _trainings(bench, X):
         tested, means, n = X[training.test], training.means, training.sizes
         spread = np.sqrt(training.squares.sum(axis=0))
         scale = np.where(spread > 1e-6, 1 / spread, 0.0)
         within = products - tested.T @ tested - (means.T * n) @ means
-        sizes, directions = np.linalg.eigh(within * np.outer(scale, scale))
-        whiten = scale[:, None] * directions[:, sizes > 1e-8] / np.sqrt(sizes[sizes > 1e-8])
         middle = n @ means / n.sum()
-        centres = (means - middle) @ whiten
-        nearness = (tested - middle) @ (whiten @ centres.T) - 0.5 * (centres**2).sum(axis=1)
+        centres = (means - middle) * scale
+        weights = _least_solution(within * np.outer(scale, scale), centres.T)
+        nearness = (tested - middle) @ (scale[:, None] * weights)
+        nearness -= 0.5 * (centres.T * weights).sum(axis=0)
         scores.append(_accuracy(bench, training, nearness * (n.sum() - len(n))))
     return np.array(scores)
+
+
+def _least_solution(correlations: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Multiply by the pseudo-inverse. A pivoted Cholesky factor is cheaper than eigenvectors."""
+    upper, order, rank, _ = dpstrf(correlations, tol=1e-8)
+    factor = np.triu(upper[:rank])[:, np.argsort(order)]
+    if rank == 0:
+        return np.zeros_like(b)
+    inner = lu_factor(factor @ factor.T, check_finite=False)
+    return np.asarray(factor.T @ lu_solve(inner, lu_solve(inner, factor @ b)))

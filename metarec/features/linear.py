@@ -13,37 +13,42 @@ class LinearFit:
 
     Attributes
     ----------
-    basis : orthonormal columns that span the centred matrix. Their number is its rank.
-    class_sums : the sum of the basis over each class's rows.
+    centred, to_basis : their product has orthonormal columns that span the centred matrix.
+    class_sums : the sum of that basis over each class's rows.
     sizes : rows in each class.
     """
 
-    basis: np.ndarray
+    centred: np.ndarray
+    to_basis: np.ndarray
     class_sums: np.ndarray
     sizes: np.ndarray
 
     @classmethod
     def of(cls, X: np.ndarray, y: np.ndarray) -> "LinearFit":
         """Fit a matrix whose rows are grouped by class."""
-        varying = X[:, np.ptp(X, axis=0) > 0]
-        centred = varying - varying.mean(axis=0)
-        centred /= np.linalg.norm(centred, axis=0)
-        # Two passes over the small Gram matrix: the second removes the first one's rounding,
-        # so that a direction's length is known well enough to count it or not.
-        directions = np.linalg.eigh(centred.T @ centred)[1]
-        basis = centred @ directions
-        lengths = np.linalg.norm(basis, axis=0)
-        independent = lengths > 1e-7 * lengths.max(initial=0)
-        basis = basis[:, independent] / lengths[independent]
-        squares, directions = np.linalg.eigh(basis.T @ basis)
-        basis = basis @ (directions[:, squares > 1e-3] / np.sqrt(squares[squares > 1e-3]))
+        centred = X[:, np.ptp(X, axis=0) > 0].astype(float, copy=False)
+        centred -= centred.mean(axis=0)
+        products = centred.T @ centred
+        scale = 1 / np.sqrt(products.diagonal())
+        squares, directions = np.linalg.eigh(products * np.outer(scale, scale))
+        directions *= scale[:, None]
+        # The products' rounding swamps a short direction, so that is measured again on the rows.
+        short = squares < 0.01 * squares.max(initial=0)
+        squares[short] = np.square(centred @ directions[:, short]).sum(axis=0)
+        independent = squares > 1e-14 * squares.max(initial=0)
+        to_basis = directions[:, independent] / np.sqrt(squares[independent])
+        if (short & independent).any():
+            centred = centred @ to_basis
+            squares, directions = np.linalg.eigh(centred.T @ centred)
+            to_basis = directions[:, squares > 1e-3] / np.sqrt(squares[squares > 1e-3])
         sizes = np.bincount(y)
-        return cls(basis, np.add.reduceat(basis, sizes.cumsum() - sizes), sizes)
+        sums = np.array([rows.sum(axis=0) for rows in np.split(centred, sizes.cumsum()[:-1])])
+        return cls(centred, to_basis, sums @ to_basis, sizes)
 
     @property
     def rank(self) -> int:
         """The number of independent columns."""
-        return int(self.basis.shape[1])
+        return int(self.to_basis.shape[1])
 
     @property
     def canonical_correlations(self) -> np.ndarray:

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from metarec.compiled import compiled
+from metarec.features.marks import Marks, rare_marks
+from metarec.features.points import Points
 from metarec.features.ranking import Ranking, Sorter
 from metarec.features.tally import Tally
 from metarec.features.workbench import Workbench, matrix
@@ -41,45 +43,45 @@ class PairTotals:
 
 def pair_totals(bench: Workbench) -> PairTotals:
     """The pass over a table's sampled rows."""
-    return pass_over_pairs(bench.shared(matrix), bench.y, bench.folds, ranked=bench.wants_pairs)
+    X, rare = bench.shared(matrix), bench.shared(rare_marks)
+    dense = X if rare is None else X[:, rare.others]
+    return pass_over_pairs(dense, bench.y, bench.folds, ranked=bench.wants_pairs, rare=rare)
 
 
-def pass_over_pairs(X: np.ndarray, y: np.ndarray, folds: np.ndarray, *, ranked: bool) -> PairTotals:
-    """Visit every pair of rows once. ``y`` numbers the classes, and does not decrease."""
-    # Shifting by a value of each column keeps whole numbers whole, and so their ties exact.
-    shift = np.sort(X[:: max(len(X) // 50, 1)], axis=0)[min(len(X), 50) // 2]
-    X = np.subtract(X, shift, order="C")
-    norms = np.einsum("ij,ij->i", X, X)
+def pass_over_pairs(
+    X: np.ndarray, y: np.ndarray, folds: np.ndarray, *, ranked: bool, rare: Marks | None = None
+) -> PairTotals:
+    """Visit every pair of rows once. ``y`` numbers the classes, and does not decrease.
+
+    ``rare`` holds more columns beside those of ``X``, which are zero but for a few marks.
+    """
+    points = Points(X, rare)
     if not ranked or len(X) <= MOST_SORTED_ROWS:
-        return _pass(X, norms, y, folds, Sorter(np.bincount(y), np.float64) if ranked else None)
-    totals = _pass(X, norms, y, folds, Tally(2 * np.sqrt(norms.max())))
+        return _pass(points, y, folds, Sorter(np.bincount(y), np.float64) if ranked else None)
+    totals = _pass(points, y, folds, Tally(2 * np.sqrt(points.norms.max())))
     if totals.ranking is not None:
         return totals
     with _LARGE_SORTS:  # single precision halves the memory, and moves Gamma by about 1e-7
-        return _pass(X, norms, y, folds, Sorter(np.bincount(y), np.float32))
+        return _pass(points, y, folds, Sorter(np.bincount(y), np.float32))
 
 
 def _pass(
-    X: np.ndarray,
-    norms: np.ndarray,
-    y: np.ndarray,
-    folds: np.ndarray,
-    ranker: Sorter | Tally | None,
+    points: Points, y: np.ndarray, folds: np.ndarray, ranker: Sorter | Tally | None
 ) -> PairTotals:
-    n, sizes = len(X), np.bincount(y)
+    n, sizes = len(y), np.bincount(y)
     ends, sums, reach = sizes.cumsum(), np.zeros((len(sizes), n)), np.full(n, np.inf)
     neighbours, nearest = np.zeros((n, NEIGHBOURS + 1, 3)), np.zeros((n, 3))
     neighbours[:, :, _DISTANCE] = nearest[:, _DISTANCE] = np.inf
     buffer, longest_within, shortest_between = np.empty(_BLOCK_ROWS * n), 0.0, np.inf
     for start, end in zip(ends - sizes, ends, strict=True):
         for top in range(start, end, _BLOCK_ROWS):
-            rows = X[top : min(top + _BLOCK_ROWS, end)]
-            block = buffer[: len(rows) * (n - top)].reshape(len(rows), -1)
-            np.matmul(rows, X[top:].T, out=block)
-            _visit(block, top, X, norms, y, ends, folds, sums, reach, neighbours, nearest)
+            rows = min(_BLOCK_ROWS, end - top)
+            block = buffer[: rows * (n - top)].reshape(rows, -1)
+            points.distances(top, block)
+            _visit(block, top, y, ends, folds, sums, reach, neighbours, nearest)
             if ranker:
                 ranker.add(block, end - top)
-                corner, own = np.triu(block[:, : len(rows)], 1), block[:, len(rows) : end - top]
+                corner, own = np.triu(block[:, :rows], 1), block[:, rows : end - top]
                 longest_within = max(longest_within, corner.max(), own.max(initial=0))
                 shortest_between = min(shortest_between, block[:, end - top :].min(initial=np.inf))
 
@@ -92,8 +94,6 @@ def _pass(
 def _visit(
     block: np.ndarray,
     top: int,
-    X: np.ndarray,
-    norms: np.ndarray,
     y: np.ndarray,
     ends: np.ndarray,
     folds: np.ndarray,
@@ -102,26 +102,13 @@ def _visit(
     neighbours: np.ndarray,
     nearest: np.ndarray,
 ) -> None:
-    """Turn a block of products into distances, in place, and add them to the totals.
+    """Add a block of distances to the totals.
 
     ``reach`` is the distance beyond which a row has no more use for a neighbour.
     """
     for i in range(top, top + len(block)):
         after = i + 1
-        d, later_norms = block[i - top, after - top :], norms[after:]
-        norm, doubtful = norms[i], 0
-        for j in range(len(d)):
-            scale = norm + later_norms[j]
-            square = scale - 2 * d[j]
-            doubtful += square < 1e-5 * scale
-            d[j] = np.sqrt(square) if square >= 1e-5 * scale else -1.0
-        for j in range(len(d) if doubtful else 0):
-            if d[j] < 0:  # the shortcut loses its digits here, and equal rows must give exactly 0
-                square = 0.0
-                for c in range(X.shape[1]):
-                    square += (X[i, c] - X[after + j, c]) ** 2
-                d[j] = np.sqrt(square)
-
+        d = block[i - top, after - top :]
         to_class, later_reach, start = sums[y[i], after:], reach[after:], 0
         for j in range(len(d)):
             to_class[j] += d[j]

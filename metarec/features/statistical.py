@@ -11,13 +11,14 @@ from scipy.stats import shapiro
 
 from metarec.features.linear import linear_fit
 from metarec.features.registry import meta_feature
-from metarec.features.summaries import Summary, summarise
+from metarec.features.summaries import SUMMARIES, summarise
 from metarec.features.workbench import (
     MAX_PAIRED_COLUMNS,
     NotApplicableError,
     Workbench,
     matrix,
     paired_matrix,
+    paired_products,
     sample,
 )
 
@@ -34,7 +35,7 @@ in_units = partial(statistical, over="columns", unit_free=False, source=_ENGELS)
 
 def _summaries(bench: Workbench) -> dict[str, np.ndarray]:
     table = np.array([summarise(column.distribution) for column in bench.encoded])
-    return dict(zip(Summary._fields, table.T, strict=True))
+    return dict(zip(SUMMARIES, table.T, strict=True))
 
 
 @in_units("Smallest value", "Minimum")
@@ -167,8 +168,17 @@ def nr_norm(bench: Workbench) -> int:
 
 def _covariances(bench: Workbench) -> np.ndarray:
     columns = bench.matrix_columns
-    values = [columns[j].values(bench.rows) for j in sample(len(columns), MAX_PAIRED_COLUMNS)]
-    return np.atleast_2d(np.cov(values))
+    paired = (columns[j].values(bench.rows) for j in sample(len(columns), MAX_PAIRED_COLUMNS))
+    spreads = np.array([values.std(ddof=1) for values in paired])
+    return np.asarray(np.nan_to_num(bench.shared(_correlations)) * np.outer(spreads, spreads))
+
+
+def _correlations(bench: Workbench) -> np.ndarray:
+    X = bench.shared(paired_matrix)
+    sums = X.sum(axis=0)
+    products = bench.shared(paired_products) - np.outer(sums, sums) / len(X)
+    lengths = np.sqrt(products.diagonal())
+    return np.asarray(np.clip(products / np.outer(lengths, lengths), -1, 1))
 
 
 def _pairs(square: np.ndarray) -> np.ndarray:
@@ -185,8 +195,7 @@ def _pairs(square: np.ndarray) -> np.ndarray:
 )
 def cor(bench: Workbench) -> np.ndarray:
     """How closely two columns move together, from 0 (unrelated) to 1 (in lockstep)."""
-    X = bench.shared(paired_matrix)
-    return _pairs(np.atleast_2d(np.corrcoef(X, rowvar=False)))
+    return _pairs(bench.shared(_correlations))
 
 
 @statistical(
@@ -219,7 +228,8 @@ def eigenvalues(bench: Workbench) -> np.ndarray:
 def gravity(bench: Workbench) -> float:
     """How far the typical row of the commonest class is from that of the rarest."""
     X, rarest = bench.shared(matrix), 1 + np.argmin(bench.class_sizes[1:])
-    return float(np.linalg.norm(X[bench.y == 0].mean(axis=0) - X[bench.y == rarest].mean(axis=0)))
+    classes = np.split(X, np.bincount(bench.y).cumsum())
+    return float(np.linalg.norm(classes[0].mean(axis=0) - classes[rarest].mean(axis=0)))
 
 
 @statistical(
@@ -287,10 +297,10 @@ def sd_ratio(bench: Workbench) -> float:
             "a class has no more rows than there are columns, or nothing varies"
         )
     pooled, own = np.zeros((q, q)), 0.0
-    for rows, n in zip(np.split(fit.basis, fit.sizes.cumsum()[:-1]), freedom, strict=True):
-        covariance = np.atleast_2d(np.cov(rows, rowvar=False))
+    for rows, n in zip(np.split(fit.centred, fit.sizes.cumsum()[:-1]), freedom, strict=True):
+        covariance = np.atleast_2d(np.cov(rows @ fit.to_basis, rowvar=False))
         spreads = np.linalg.eigvalsh(covariance)
-        if spreads[0] * len(fit.basis) < 1e-10:
+        if spreads[0] * len(fit.centred) < 1e-10:
             raise NotApplicableError(
                 "a column, or a mix of columns, never varies within some class"
             )

@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -74,7 +75,7 @@ class Workbench:
         result: Result = self._results[compute]
         return result
 
-    @property
+    @cached_property
     def matrix_columns(self) -> list[Encoded]:
         """The encoded columns that distances, trees and landmarks use."""
         return [
@@ -105,7 +106,14 @@ def matrix(bench: Workbench) -> np.ndarray:
     columns = np.empty((len(wanted), len(bench.rows)))
     for values, column in zip(columns, wanted, strict=True):
         values[:] = column.values(bench.rows)
-        if bench.standardise:
+        if bench.standardise and column.level is not None:  # the same as below, but quicker
+            share = np.count_nonzero(values) / len(values)
+            low, high = np.rint(
+                np.array([-share, 1 - share]) * (2**32 / (np.sqrt(share * (1 - share)) or 1))
+            )
+            values *= (high - low) / 2**32
+            values += low / 2**32
+        elif bench.standardise:
             values -= values[0]  # makes a constant column exactly zero
             values /= np.abs(values).max() or 1
             values -= values.mean()
@@ -120,3 +128,9 @@ def paired_matrix(bench: Workbench) -> np.ndarray:
     if whole.shape[1] <= MAX_PAIRED_COLUMNS:
         return whole
     return whole[:, sample(whole.shape[1], MAX_PAIRED_COLUMNS)]
+
+
+def paired_products(bench: Workbench) -> np.ndarray:
+    """The sum over the rows of the product of each two columns of `paired_matrix`."""
+    X = bench.shared(paired_matrix)
+    return np.asarray(X.T @ X)
