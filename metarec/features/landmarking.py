@@ -191,10 +191,15 @@ def linear_discr(bench: Workbench) -> np.ndarray:
 
 
 def _least_solution(correlations: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Multiply by the pseudo-inverse. A pivoted Cholesky factor is cheaper than eigenvectors."""
-    upper, order, rank, _ = dpstrf(correlations, tol=1e-8)
+    """Multiply by the pseudo-inverse, leaving out the directions that scikit-learn does.
+
+    Where no direction is near that limit, a pivoted Cholesky factor does it far more cheaply.
+    """
+    upper, order, rank, _ = dpstrf(correlations, tol=1e-11)
+    if rank == 0 or upper[rank - 1, rank - 1] ** 2 < 1e-4:
+        sizes, directions = np.linalg.eigh(correlations)
+        whiten = directions[:, sizes > 1e-8] / np.sqrt(sizes[sizes > 1e-8])
+        return np.asarray(whiten @ (whiten.T @ b))
     factor = np.triu(upper[:rank])[:, np.argsort(order)]
-    if rank == 0:
-        return np.zeros_like(b)
     inner = lu_factor(factor @ factor.T, check_finite=False)
     return np.asarray(factor.T @ lu_solve(inner, lu_solve(inner, factor @ b)))

@@ -5,7 +5,6 @@ from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from html import escape
 
 import numpy as np
 import pandas as pd
@@ -16,6 +15,7 @@ from metarec.features.pairs import pair_totals
 from metarec.features.registry import GROUPS, META_FEATURES, MetaFeature
 from metarec.features.trials import Trials
 from metarec.features.workbench import MAX_PAIRED_COLUMNS, NotApplicableError, Workbench
+from metarec.summaries import Summarised, warnings_in
 from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
 from metarec.tables.preparing import prepare
@@ -26,7 +26,7 @@ _HEADLINES = ("nr_inst", "nr_attr", "class_ent", "mut_inf.mean", "cor.mean", "on
 
 
 @dataclass(frozen=True, repr=False)
-class Profile:
+class Profile(Summarised):
     """A table's meta-features.
 
     Attributes
@@ -62,25 +62,15 @@ class Profile:
             value=self.meta_features, undefined=pd.Series(self.undefined, dtype=str)
         )
 
-    def _summary(self) -> tuple[str, pd.DataFrame, list[str]]:
-        frame = self.to_frame()[["name", "standard_name", "value"]].rename_axis(None)
+    def _summary(self) -> tuple[list[str], pd.DataFrame]:
+        frame = self.to_frame()[["name", "standard_name", "value"]]
         shown = frame.filter(_HEADLINES, axis=0)
         shown = shown if len(shown) > 2 else frame.head(len(_HEADLINES))
-        lead = (
-            f"{self.dataset.summary} {count(len(frame), 'measure')}, {len(self.undefined)} of "
-            "them undefined. Here are a few, and .to_frame() has them all."
+        measured = (
+            f"{count(len(frame), 'measure')}, {len(self.undefined)} of them undefined. Here are a "
+            "few, and .to_frame() has them all."
         )
-        warnings = [f.message for f in self.findings if f.severity != "info"]
-        return lead, shown.assign(value=shown.value.map("{:.4g}".format)), warnings
-
-    def __repr__(self) -> str:
-        lead, shown, warnings = self._summary()
-        return "\n".join([lead, shown.to_string(header=False), *warnings])
-
-    def _repr_html_(self) -> str:
-        lead, shown, warnings = self._summary()
-        first, *rest = (f"<p>{escape(text)}</p>" for text in [lead, *warnings])
-        return "".join([first, shown.to_html(header=False), *rest])
+        return [self.dataset.summary, *warnings_in(self.findings), measured], shown
 
 
 def profile(

@@ -6,7 +6,7 @@ from contextlib import suppress
 import cloudpickle
 
 from metarec.classifiers.candidates import CLASSIFIERS, register_classifier
-from metarec.classifiers.metrics import METRICS
+from metarec.classifiers.metrics import METRICS, register_metric
 from metarec.errors import InputError
 from metarec.features.registry import META_FEATURES, OWN, add_measure
 
@@ -36,6 +36,8 @@ def unpack(packed: bytes) -> None:
     for candidate in candidates:
         with suppress(InputError):  # it is one of metarec's own
             register_classifier(candidate)
-    METRICS.update({metric.key: metric for metric in metrics})
+    for metric in metrics:
+        if metric != METRICS.get(metric.key):
+            register_metric(metric)
     for measure in measures:
         add_measure(measure)
