@@ -22,7 +22,7 @@ GROUPS = {
     "statistical": "Statistics of the columns",
     "info-theory": "Information in the columns",
     "model-based": "Shape of a decision tree",
-    "landmarking": "Quick trial classifiers",
+    "landmarking": "Very simple classifiers (landmarks)",
     "clustering": "Separation of the classes",
 }
 OWN = "own"

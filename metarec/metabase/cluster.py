@@ -15,7 +15,7 @@ from metarec.metabase.tasks import TableFile
 from metarec.wording import quote
 from metarec.worker import Worker
 
-_CONNECT_SECONDS, _LOOK_EVERY_SECONDS = 10, 2
+_CONNECT_SECONDS, _LOOK_EVERY_SECONDS = 10, 5
 _FIRST_WORKER_SECONDS, _NEXT_WORKER_SECONDS = 120, 30
 _own = threading.local()
 
@@ -42,8 +42,6 @@ class ClusterRunner:
 
     def run(self, tasks: Sequence[Task]) -> Iterator[tuple[Task, Record]]:
         """Start the tasks in order, and yield each with its result."""
-        from distributed import KilledWorker
-
         try:
             self._client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
             waiting = iter(tasks)
@@ -57,17 +55,7 @@ class ClusterRunner:
                     future.add_done_callback(finished.put)
                 if not running:
                     return
-                try:
-                    future = finished.get(timeout=_LOOK_EVERY_SECONDS)
-                except Empty:
-                    self._client.wait_for_workers(1, timeout=_NEXT_WORKER_SECONDS)
-                    continue
-                try:
-                    result = future.result()
-                except KilledWorker:
-                    result = {
-                        "failure": "it brought down several workers, perhaps for lack of memory"
-                    }
+                future, result = self._next(finished)
                 yield running.pop(future), result
         except InputError:
             raise
@@ -76,6 +64,22 @@ class ClusterRunner:
                 f"The cluster at {self._address} has stopped, or has no worker with this release "
                 "of metarec. Finished results are kept: mend it, and run the same build again."
             ) from error
+
+    def _next(self, finished: SimpleQueue[Any]) -> tuple[Any, Record]:
+        """Wait for a result for as long as there is a worker, or one may yet be restarted."""
+        from distributed import KilledWorker
+
+        future = None
+        while True:
+            try:
+                future = future or finished.get(timeout=_LOOK_EVERY_SECONDS)
+                # Even a finished result can die with its worker, and then has to be computed again.
+                return future, future.result(timeout=_LOOK_EVERY_SECONDS)
+            except KilledWorker:
+                reason = "it brought down several workers, perhaps for lack of memory"
+                return future, {"failure": reason}
+            except (Empty, TimeoutError):
+                self._client.wait_for_workers(1, timeout=_NEXT_WORKER_SECONDS)
 
     def close(self) -> None:
         """Leave the cluster, which drops the tasks that are left."""

@@ -3,6 +3,7 @@
 Changing these tables voids every stored result, since there is then nothing to compare it with.
 """
 
+import warnings
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -96,7 +97,10 @@ class Probes:
         inputs: list[object] = []
         if task in CLASSIFIERS:
             folds = [[test for _, test in folds_of(d, fresh_rows)] for d in self._datasets]
-            inputs += [CLASSIFIERS[task].params, folds]
+            candidate = CLASSIFIERS[task]
+            inputs += [candidate.params, folds]
+            if not isinstance(candidate.estimator, str):  # a user's estimator holds its own params
+                inputs.append(candidate.estimator.get_params())
         elif task == PROFILE:
             inputs += _LIMITS
         if has_text and task != READ:
@@ -116,7 +120,7 @@ class Probes:
         return _as_declared(_with_text(self._tables[0][["bell", "target"]][:100]))
 
     def _run(self, task: str) -> dict[str, Any]:
-        with threadpool_limits(1):
+        with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
             if task == READ:
                 table = _untidy(self._tables[-1])
                 files = {"csv": table.to_csv(index=False).encode(), "parquet": table.to_parquet()}

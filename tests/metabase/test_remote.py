@@ -57,6 +57,7 @@ def test_a_build_ends_when_every_worker_is_dead(dask, folder, out, monkeypatch):
             for nanny in dask.workers.values():
                 dask.sync(nanny.close)
 
+    monkeypatch.setattr(cluster, "_LOOK_EVERY_SECONDS", 1)
     monkeypatch.setattr(cluster, "_NEXT_WORKER_SECONDS", 0.5)
     tasks = ["knn", "svm", "svm_smooth", "svm_tight", "logistic", "logistic_strong"]
 
