@@ -29,8 +29,6 @@ for file in sorted((folder / "text").glob("*.csv")):
             f"{file.name}, logistic on {text_as}: {folds.accuracy.mean():.3f} in "
             f"{folds.cpu_seconds.sum():.1f} s"
         )
-    best = metarec.check(table, "target").scores.iloc[0]
-    print(f"{file.name}, the default check: {best['mean']:.3f} by {best.classifier}")
 
 stem = cache(snowballstemmer.stemmer("porter").stemWord)
 words = TfidfVectorizer(stop_words="english", token_pattern="[a-z]{2,}").build_analyzer()

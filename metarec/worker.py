@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError
 from typing import Any, TypeVar
 
-from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky import ProcessPoolExecutor, process_executor
 from joblib.externals.loky.process_executor import ShutdownExecutorError
 
 from metarec.wording import duration
@@ -46,7 +46,7 @@ class Worker:
                 raise WorkerStoppedError("it was cancelled")
             if self._executor is None:
                 self._executor = ProcessPoolExecutor(
-                    1, initializer=_end_with_parent, initargs=(os.getpid(),), env=_ONE_THREAD
+                    1, initializer=_set_up, initargs=(os.getpid(),), env=_ONE_THREAD
                 )
             future = self._executor.submit(function, *arguments)
         try:
@@ -73,7 +73,10 @@ class Worker:
             executor.shutdown(wait=True, kill_workers=True)
 
 
-def _end_with_parent(parent: int) -> None:
+def _set_up(parent: int) -> None:
+    """End with the parent, and not before: loky takes the memory of a large fit for a leak."""
+    process_executor._MAX_MEMORY_LEAK_SIZE = float("inf")
+
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(1)

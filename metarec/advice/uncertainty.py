@@ -33,8 +33,8 @@ class Uncertainty:
     two quantiles. The first pick has its own, since being picked first favours an overestimate.
 
     The chances are counted in simulated outcomes: the stored tables' errors in the differences
-    between classifiers, rescaled to this table. So they add up to one at least. Real scores tie more
-    often than that, so their odds are raised until they were right on average.
+    between classifiers, rescaled to this table. So they add up to one at least. Real scores tie
+    more often, so their odds are raised until they were right on average.
     """
 
     def __init__(
