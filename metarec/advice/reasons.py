@@ -25,7 +25,7 @@ _IN_A_TRIAL = "In a quick trial on your rows,"
 _AGAIN = "In the same trial,"
 _ENDINGS = ("{} tends to do well on such tables.", "That suits {} too.", "That also favours {}.")
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-_SMALL_VERSION_OF = {
+SMALL_VERSION_OF = {
     "linear": "logistic",
     "neighbours": "knn",
     "smooth": "svm",
@@ -42,8 +42,8 @@ def reasons(
 ) -> list[str]:
     """Return two or three sentences about the one table in ``inputs``, the weightiest first."""
     gaps, name = model.gaps, CLASSIFIERS[classifier].name
-    trials = inputs.iloc[0][[f"lead:{key}.{metric}" for key in _SMALL_VERSION_OF]]
-    told = trial_sentences(trials.set_axis(list(_SMALL_VERSION_OF)), classifier)
+    trials = inputs.iloc[0][[f"lead:{key}.{metric}" for key in SMALL_VERSION_OF]]
+    told = trial_sentences(trials.set_axis(list(SMALL_VERSION_OF)), classifier)
     about_trials = {text: gaps.columns == f"lead:{key}.{metric}" for key, text in told.items()}
     facts = about_trials | _trait_facts(model, inputs)
 
@@ -75,7 +75,7 @@ def trial_sentences(scores: pd.Series, classifier: str) -> dict[str, str]:
     """Tell each trial's place as a reason. A middling place is none, nor a relative's poor one."""
     scores, chosen, told = scores.dropna(), CLASSIFIERS[classifier], {}
     for key, score in scores.items():
-        tried = CLASSIFIERS[_SMALL_VERSION_OF[key]]
+        tried = CLASSIFIERS[SMALL_VERSION_OF[key]]
         ahead, behind = (scores > score + _SAME_SCORE).sum(), (scores < score - _SAME_SCORE).sum()
         is_good, is_relative = behind > ahead, tried.family == chosen.family
         if abs(behind - ahead) < (len(scores) - 1) / 4 or (is_relative and not is_good):

@@ -12,7 +12,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
-from metarec.classifiers.candidates import CLASSIFIERS
+from metarec.classifiers.candidates import CLASSIFIERS, MODEL_FAMILIES
 from metarec.classifiers.metrics import ACCURACY, Metric
 from metarec.features.registry import GROUPS
 
@@ -37,6 +37,7 @@ _FAMILY_COLOURS = {
     "boosting": VERMILION,
     "linear": OLIVE,
 }
+KIND_COLOURS = {name: _FAMILY_COLOURS.get(key, GREY) for key, name in MODEL_FAMILIES.items()}
 GROUP_COLOURS = dict(zip(GROUPS, cycle([GREY, ORANGE, PURPLE, GREEN, BLUE, VERMILION, SKY, OLIVE])))
 FEATURE_SET_COLOURS = {"standard": SKY, "all": VERMILION}
 DASHED = {"color": GREY, "dash": "dash", "width": 1.5}
