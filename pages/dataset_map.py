@@ -2,5 +2,5 @@
 
 from metarec.dashboard.evidence import dataset_map, page
 
-base, _ = page.begin("Dataset map")
+base, _ = page.begin("Dataset map", ["Which stored tables are alike, and what won on them?"])
 dataset_map.draw(base)

@@ -2,6 +2,6 @@
 
 from metarec.dashboard.evidence import costs, page
 
-base, _ = page.begin("Runtime cost")
+base, _ = page.begin("Runtime cost", ["Is advice cheaper than trying the classifiers?"])
 costs.against_trying(base)
 costs.by_group()

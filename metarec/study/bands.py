@@ -14,11 +14,12 @@ QUALITIES = {
     "rows": "Rows",
     "features": "Columns",
     "classes": "Classes",
-    "imbalance": "Imbalance (% of the rows in the commonest class)",
-    "categories": "Share of categories (% of the columns)",
-    "difficulty": "Difficulty (% that the best classifier gets wrong)",
+    "imbalance": "Imbalance: the commonest class's share of the rows",
+    "categories": "Share of the columns that hold categories",
+    "difficulty": "Difficulty: the share that the best one gets wrong",
 }
 """What anyone can grasp about a table. Any other measure can part the tables too."""
+UNITS = dict(zip(QUALITIES, [" rows", " columns", " classes", "%", "%", "%"], strict=True))
 _MOST_BANDS = 5
 _SMALLEST_BAND = 0.04
 
@@ -63,7 +64,7 @@ class Bands:
     of_tables : the position of each table's band. A table without the value is left out.
     """
 
-    def __init__(self, values: pd.Series) -> None:
+    def __init__(self, values: pd.Series, unit: str = "") -> None:
         values, self._edges = values.dropna(), list[float]()
         fewest = max(_SMALLEST_BAND * len(values), 1)
         for share in np.arange(1, _MOST_BANDS) / _MOST_BANDS:
@@ -71,7 +72,7 @@ class Bands:
             inside = values.between(max(self._edges, default=-np.inf), edge, inclusive="right")
             if min(inside.sum(), (values > edge).sum()) >= fewest:
                 self._edges.append(edge)
-        self.names = _names([-np.inf, *self._edges, np.inf], values)
+        self.names = [name + unit for name in _names([-np.inf, *self._edges, np.inf], values)]
         self.of_tables = pd.Series(np.searchsorted(self._edges, values), values.index)
 
     def place_of(self, value: float) -> int | None:
@@ -107,7 +108,7 @@ def _names(edges: list[float], values: pd.Series) -> list[str]:
         if inside.nunique() == 1 and figure(inside.iloc[0]) == figure(high):
             names.append(figure(high))
         elif np.isinf(low):
-            names.append("Any" if np.isinf(high) else f"Up to {figure(high)}")
+            names.append(f"Up to {figure(min(high, values.max()))}")
         elif np.isinf(high):
             names.append(f"Over {figure(low)}")
         else:

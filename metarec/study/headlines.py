@@ -12,7 +12,7 @@ from metarec.wording import count, join
 def _compared(lead: float, error: float) -> str:
     """A lead within two standard errors is no lead."""
     if not abs(lead) > 2 * error:
-        return f"about the same ({lead:+.1f} points) as"
+        return f"about the same ({lead:+z.1f} points) as"
     return f"{abs(lead):.1f} points {'better' if lead > 0 else 'worse'} than"
 
 
@@ -106,8 +106,8 @@ def about_importance(rows: pd.DataFrame, question: str) -> str:
     if group.increase <= 2 * group.error:
         return f"No group of measures clearly helps to predict {question}."
     return (
-        f"To predict {question}, the group “{groups()[group.key]}” matters most. The weightiest "
-        f"single measure is “{measures()[measure.key].name}”."
+        f"“{measures()[measure.key].name}” says most about {question}. Of the groups, "
+        f"“{groups()[group.key]}” does."
     )
 
 
@@ -147,5 +147,5 @@ def about_agreement(rows: pd.DataFrame) -> str:
         f"The clustering measures {'help' if more else 'do not clearly help'} more where a table's "
         "natural groups match its classes. Telling metarec how well they match "
         f"{'improves' if own.gain > 2 * own.error else 'does not clearly improve'} its picks "
-        f"({own.gain:+.2f} ± {own.error:.2f} points)."
+        f"({own.gain:+z.2f} ± {own.error:.2f} points)."
     )

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy import integrate, stats
+from scipy.special import ndtr
 
 _RESAMPLES = 2_000
 
@@ -38,9 +39,9 @@ def dunnett_p(t: float, comparisons: int, freedom: int) -> float:
     two integrals give it. SciPy's multivariate t samples instead, and cannot resolve 1e-10.
     """
     chi = stats.chi(freedom, scale=freedom**-0.5)
-    s, z = np.linspace(chi.ppf(1e-100), chi.isf(1e-12), 1_000), np.linspace(-40, 40, 401)[:, None]
+    s, z = np.linspace(chi.ppf(1e-100), chi.isf(1e-12), 401), np.linspace(-40, 40, 401)[:, None]
     reach = np.sqrt(2) * abs(t) * s
-    beyond = np.minimum(stats.norm.sf(reach - z) + stats.norm.sf(reach + z), 1 - 1e-16)
+    beyond = np.minimum(ndtr(z - reach) + ndtr(-z - reach), 1 - 1e-16)
     any_beyond = -np.expm1(comparisons * np.log1p(-beyond))
     given_scale = integrate.trapezoid(any_beyond * stats.norm.pdf(z), z, axis=0)
     return float(min(integrate.simpson(given_scale * chi.pdf(s), x=s), 1.0))

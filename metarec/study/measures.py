@@ -8,12 +8,24 @@ from dataclasses import dataclass
 import pandas as pd
 
 from metarec.advice.inputs import ANCHOR, sinh_scaled
+from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.features.profile import in_group_order
 from metarec.features.registry import GROUPS, META_FEATURES
 from metarec.features.trial_methods import TRIALS
 
 TRIAL_FITS = "trials"
 _TRIAL = "trial."
+COUSINS = {
+    "linear": "logistic",
+    "neighbours": "knn",
+    "smooth": "svm",
+    "tight": "svm_tight",
+    "forest": "extra_trees",
+    "shallow": "xgboost_shallow",
+    "deep": "xgboost_deep",
+    "network": "mlp",
+}
+"""The candidate that each trial fit is a small version of."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +62,7 @@ def measures() -> dict[str, Measure]:
     )
     for key, trial in TRIALS.items():
         found[_TRIAL + key] = Measure(
-            f"Trial of {trial.name}",
+            f"Trial fit: {CLASSIFIERS[COUSINS[key]].name if key in COUSINS else trial.name}",
             TRIAL_FITS,
             f"By how many points a quick fit of {trial.name} led the average of the "
             f"{len(TRIALS)} trial fits, on a sample of the table.",

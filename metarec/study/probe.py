@@ -22,7 +22,7 @@ _SHARES = (
     *("cor.mean", "attr_ent.mean", "nodes_per_inst", "sil"),
     *("one_nn.mean", "linear_discr.mean", "naive_bayes.mean"),
 )
-_COUSINS = {"logistic": "linear", "extra_trees": "forest", "svm": "smooth"}
+_FOLLOWED = {"logistic": "linear", "extra_trees": "forest", "svm": "smooth"}
 
 
 def _drawn(name: str) -> pd.Series:
@@ -47,7 +47,7 @@ def made_up_base() -> MetaBase:
         key: pd.DataFrame(
             {metric: level + 0.2 * _drawn(trial) + 0.05 * _drawn(key) for metric in METRICS}
         ).assign(fold=0, cpu_seconds=profiles.nr_inst / 1_000, decision_rules=True)
-        for key, trial in _COUSINS.items()
+        for key, trial in _FOLLOWED.items()
     }
     tables = {
         "family": pd.Series([f"f{number // 2}" for number in range(len(_NAMES))], _NAMES),

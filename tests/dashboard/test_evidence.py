@@ -173,7 +173,7 @@ def test_every_view_marks_your_table_and_offers_its_numbers_by_name(
     for page, (key, views) in VIEWS.items():
         for view in views:
             assert "#### " in show(page, **({key: view} if key else {}))
-            lit = any("Your table" in chart.proto.spec for chart in show.app.get("graphviz_chart"))
+            lit = any("Your table" in html.proto.body for html in show.app.get("html"))
             marked |= {(page, view)} if lit or stars(show.app) else set()
 
     every = {(page, view) for page, (_, views) in VIEWS.items() for view in views}

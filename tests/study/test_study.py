@@ -2,18 +2,20 @@
 
 import shutil
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import pdist
+from sklearn.tree import DecisionTreeRegressor
 
 from metarec import InputError
 from metarec.classifiers.candidates import CLASSIC_KEYS
 from metarec.features.trial_methods import TRIALS
 from metarec.metabase.store import MetaBase
 from metarec.study import atlas, subsets
-from metarec.study.benchmark import recommenders
+from metarec.study.benchmark import parts, recommenders
 from metarec.study.benchmark.targets import by_method
 from metarec.study.paper import dataset, regressors
 from metarec.study.paper.importance import top_measures
@@ -34,6 +36,9 @@ def _small_models(tmp_path_factory):
         patch.setattr(recommenders, "ANNEALING_STEPS", 40)
         small_mlp = regressors.REGRESSORS["mlp"].estimator().set_params(max_iter=30)
         patch.setitem(regressors.REGRESSORS, "mlp", regressors.Regressor("MLP", lambda: small_mlp))
+        small_tree = partial(DecisionTreeRegressor, min_samples_leaf=20, random_state=0)
+        patch.setitem(regressors.REGRESSORS, "cart", regressors.Regressor("Tree", small_tree))
+        patch.setattr(parts, "ANNEALED", {"annealed_2": recommenders.ANNEALED["annealed_2"]})
         patch.setattr(subsets, "FOLDS", 4)
         patch.setattr(dataset, "FOLDS", 4)
         yield

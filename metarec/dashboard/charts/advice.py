@@ -16,15 +16,13 @@ from metarec.escaping import for_chart
 from metarec.wording import figure
 
 
-def points(
-    values: pd.Series, errors: pd.Series, title: str, *, ours: str = "", signed: bool = True
-) -> go.Figure:
+def points(values: pd.Series, errors: pd.Series, title: str, *, ours: str = "") -> go.Figure:
     """A bar and its standard error, in points, for each name in the index.
 
-    Leads are blue and deficits orange. If one row is ``ours``, that alone is blue.
+    Bars above zero are blue, and the rest orange. If one row is ``ours``, that alone is blue.
     """
     figures = [
-        f"{value:{'+' * signed}.2f}" + f" ± {error:.2f}" * bool(error > 0)
+        f"{value:{'' if ours else '+'}z.2f}" + f" ± {error:.2f}" * bool(error > 0)
         for value, error in zip(values, errors, strict=True)
     ]
     labels = [f"{name}: {text}" for name, text in zip(values.index, figures, strict=True)]

@@ -42,9 +42,9 @@ def wins_by_band(shares: pd.DataFrame, sizes: pd.Series, yours: int | None) -> g
     labels = []
     for band, own in shares.iterrows():
         first = most_wins(own, 2)
-        who = first[0] if len(first) == 1 else f"a tie of {len(first)}"
-        labels.append(f"{band}: {who}, {own.max():.0%}")
-    rows = LabelledRows(labels, (0, 1.28 if yours is not None else 1), 26, visible=False)
+        who = " and ".join(first) if len(first) <= 2 else f"a tie of {len(first)}"
+        labels.append(f"{band}: {who}, {own.max():.0%}{' each' * (len(first) > 1)}")
+    rows = LabelledRows(labels, (0, 1.4 if yours is not None else 1), 26, visible=False)
     start, named = np.zeros(len(shares)), set[str]()
     for key in sorted(shares, key=lambda key: list(MODEL_FAMILIES).index(CLASSIFIERS[key].family)):
         kind = MODEL_FAMILIES[CLASSIFIERS[key].family]
@@ -66,14 +66,13 @@ def wins_by_band(shares: pd.DataFrame, sizes: pd.Series, yours: int | None) -> g
         )
         start, named = start + shares[key].to_numpy(), named | {kind}
     if yours is not None:
-        add_yours(rows.chart, 1.04, rows.y[yours], position="middle right")
-        rows.chart.update_traces(marker_size=16, textfont_size=12, selector={"type": "scatter"})
+        add_yours(rows.chart, 1.05, rows.y[yours], side="right")
     legend = {"y": 0, "yanchor": "top", "x": 0, "xanchor": "left", "itemclick": False}
     return rows.chart.update_layout(
         showlegend=True,
         legend=legend | {"itemdoubleclick": False, "tracegroupgap": 0},
-        height=rows.chart.layout.height + 50,
-        margin_b=100,
+        height=rows.chart.layout.height + 30,
+        margin_b=80,
     )
 
 
@@ -127,7 +126,7 @@ def pair(scores: pd.DataFrame, metric: Metric, yours: pd.Series | None) -> go.Fi
             **table_dots(scores.index[side == own], np.array(hovers)[side == own]),
         )
     if yours is not None:
-        add_yours(chart, yours[second], yours[first], "Your table, as expected", "top left")
+        add_yours(chart, yours[second], yours[first], "Your table, as expected", "left")
     return chart
 
 

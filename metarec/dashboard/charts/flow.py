@@ -1,42 +1,38 @@
-"""The cheat sheet as a flow chart, in Graphviz's language. It holds only metarec's own words."""
+"""The cheat sheet as a flow chart in HTML, which can change its shape on a narrow screen."""
 
-from textwrap import wrap
+from pathlib import Path
 
 import pandas as pd
 
 from metarec.charts import style
 from metarec.dashboard.charts.labelled import YOURS
+from metarec.escaping import for_html
 from metarec.study.benchmark.cheat_sheet import QUESTIONS, ROOT
 from metarec.wording import count
 
-_PAPER, _INK = "#ECEDF5", "#1D2040"
+_STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
 
 
 def flow_chart(sheet: pd.DataFrame, reached: str | None) -> str:
     """Draw each node, and light the path to the end that the visitor's table has ``reached``."""
-    lines = [
-        'graph [bgcolor="transparent" nodesep=0.15 ranksep=0.25]',
-        'node [shape=box style="rounded,filled" margin="0.14,0.1"]',
-        'node [fontname="Helvetica" fontsize=13]',
-        f'edge [fontname="Helvetica" fontsize=13 arrowsize=0.7 fontcolor="{style.GREY}"]',
-    ]
-    for row in sheet.itertuples():
-        lit = reached is not None and reached.startswith(row.node)
-        if pd.notna(row.question):
-            words, border = wrap(QUESTIONS[row.question].text, 24), "transparent"
+    nodes = sheet.set_index("node")
+
+    def branch(path: str, answer: str = "") -> str:
+        node, lit = nodes.loc[path], reached is not None and reached.startswith(path)
+        if pd.notna(node.question):
+            inside = f'<p class="node">{for_html(QUESTIONS[node.question].text)}</p>'
+            inside += f"<ul>{branch(path + 'y', 'yes')}{branch(path + 'n', 'no')}</ul>"
         else:
-            key = row.ranking.split()[0]
-            words = [*wrap(style.name_of(key), 13), f"({count(row.tables, 'table')})"]
-            words, border = words + [f"★ {YOURS}"] * lit, style.colour_of(key)
-        label, (fill, ink) = "\\n".join(words), (style.BLUE, "white") if lit else (_PAPER, _INK)
-        lines.append(
-            f'"{row.node}" [label="{label}" color="{border}" penwidth=3 fillcolor="{fill}" '
-            f'fontcolor="{ink}" tooltip=" "]'
-        )
-        if row.node != ROOT:
-            answer = "yes" if row.node.endswith("y") else "no"
-            lines.append(
-                f'"{row.node[:-1]}" -> "{row.node}" [label="  {answer}  " tooltip=" " '
-                f'color="{style.BLUE if lit else style.GREY}" penwidth={3 if lit else 1}]'
+            key = node.ranking.split()[0]
+            note = f"★ {YOURS}" if lit else count(node.tables, "table")
+            inside = (
+                f'<p class="node end" style="border-color: {style.colour_of(key)}">'
+                f"<b>{for_html(style.name_of(key))}</b><small>{note}</small></p>"
             )
-    return "digraph {\n" + "\n".join(lines) + "\n}"
+        label = f'<span class="answer">{answer}</span>' if answer else ""
+        return f'<li class="{"lit" * lit}">{label}{inside}</li>'
+
+    return (
+        f'<style>{_STYLE}</style><div class="flow" style="--lit: {style.BLUE}; '
+        f'--plain: {style.GREY}"><ul>{branch(ROOT)}</ul></div>'
+    )

@@ -23,7 +23,8 @@ def bars(rows: pd.DataFrame, title: str, unit: str, chosen: str = "") -> go.Figu
     """A bar for each row's ``value``, with its ``name``, ``group``, ``key`` and any ``error``."""
     errors = rows.get("error")
     span = span_of(rows.value, 0 if errors is None else errors)
-    labelled = LabelledRows(rows.name, span, title=title)
+    labels = rows.name + (rows.value.map(": {:+z.2f}".format) if errors is None else "")
+    labelled = LabelledRows(labels, span, title=title)
     labelled.bars(rows.value, [*map(colour_of_group, rows.group)], errors)
     hovers = [
         f"{row.value:+.2f}{unit}<br>{for_chart(groups()[row.group])}" for row in rows.itertuples()
@@ -62,8 +63,7 @@ def spread(bins: pd.DataFrame, colour: str, yours: float | None, *, log: bool) -
     )
     if yours is not None:
         x = float(np.clip(yours, edges.iloc[0], edges.iloc[-1]))
-        side = "right" if edges.searchsorted(x) < len(edges) / 2 else "left"
-        add_yours(chart, x, 0, f"Your table: {figure(yours)}", f"top {side}")
+        add_yours(chart, x, 0, f"Your table: {figure(yours)}")
     return chart.update_layout(margin_t=8)
 
 

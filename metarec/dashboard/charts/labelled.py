@@ -12,7 +12,13 @@ from metarec.escaping import for_chart
 from metarec.wording import figure
 
 YOURS = "Your table"
-_STAR = {"symbol": "star", "size": 22, "color": "#F0E442", "line": {"width": 1.5, "color": "black"}}
+_YELLOW = "#F0E442"
+_STAR = {"symbol": "star", "size": 18, "color": _YELLOW, "line": {"width": 1.5, "color": "black"}}
+_SIDES = {
+    "top": {"yanchor": "bottom", "yshift": 13},
+    "left": {"xanchor": "right", "xshift": -13},
+    "right": {"xanchor": "left", "xshift": 13},
+}
 _LETTERS_ON_A_PHONE = 50
 _LINE, _GAP, _AXIS = 19, 7, 50
 
@@ -118,18 +124,19 @@ def table_dots(tables: pd.Index, hovers: Iterable[str]) -> dict[str, object]:
 
 
 def add_yours(
-    chart: go.Figure, x: float, y: float, hover: str = "", position: str = "top center"
+    chart: go.Figure, x: float, y: float, hover: str = "", side: str = "top"
 ) -> go.Figure:
-    """Mark the visitor's table with a star."""
+    """Mark the visitor's table with a star, and a tag on its ``top``, ``left`` or ``right``."""
+    axes = chart.layout.xaxis, chart.layout.yaxis
+    across, up = (np.log10(v) if a.type == "log" else v for v, a in zip((x, y), axes, strict=True))
+    tag = {"font": {"color": "black", "size": 12}, "bgcolor": _YELLOW, **_SIDES[side]}
+    chart.add_annotation(x=across, y=up, text=YOURS, showarrow=False, **tag)
     return chart.add_scatter(
         x=[x],
         y=[y],
-        mode="markers+text",
+        mode="markers",
         marker=_STAR,
         name=YOURS,
-        text=[f"<b>{YOURS}</b>"],
-        textposition=position,
-        textfont_shadow="auto",
         cliponaxis=False,
         showlegend=False,
         hovertext=[hover or YOURS],

@@ -1,4 +1,4 @@
-"""Pictures in which only nearness means anything: a table's rows, and the stored tables."""
+"""The map of the stored tables, in which only nearness means anything."""
 
 from itertools import cycle
 
@@ -6,19 +6,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from metarec.charts import style
-from metarec.dashboard.charts.labelled import YOURS, add_yours, table_dots
+from metarec.dashboard.charts.labelled import add_yours, table_dots
 from metarec.escaping import for_chart
 from metarec.study.atlas import TIE
 from metarec.study.views import who_won
 
 _SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x"]
-_MOST_KINDS = 10
-_EASY_TO_HARD = [
-    style.SKY,
-    style.BLUE,
-    style.VERMILION,
-    style.ORANGE,
-]  # none is near black or white
+_EASY_TO_HARD = [style.SKY, style.BLUE, style.VERMILION, style.ORANGE]
+"""None is near black or white, so all show on a light page and on a dark one."""
 
 
 def _blank(height: int) -> go.Figure:
@@ -27,36 +22,6 @@ def _blank(height: int) -> go.Figure:
     return style.figure(height, hidden, hidden).update_layout(
         showlegend=True, legend=legend, margin_t=0
     )
-
-
-def _by_kind(
-    chart: go.Figure, points: pd.DataFrame, kinds: pd.Series, hover: pd.Series
-) -> go.Figure:
-    """Give each of the commonest kinds a colour and a shape. The rest are grey."""
-    shown = kinds.value_counts().index[:_MOST_KINDS]
-    looks = zip(cycle(style.PALETTE), cycle(_SYMBOLS))
-    parts = [(kind, kinds == kind, *next(looks)) for kind in shown]
-    parts.append(("others", ~kinds.isin(shown), style.GREY, "circle-open"))
-    for kind, members, colour, symbol in parts:
-        if members.any():
-            chart.add_scatter(
-                x=points.x[members],
-                y=points.y[members],
-                mode="markers",
-                name=for_chart(kind, 40),
-                marker={"color": colour, "symbol": symbol, "opacity": 0.75},
-                marker_size=7 if len(points) < 1_000 else 5,
-                hovertext=hover[members],
-                hoverinfo="text",
-            )
-    return chart
-
-
-def rows(picture: pd.DataFrame, by: str) -> go.Figure:
-    """A dot for each row, coloured by ``group`` or by ``class``."""
-    groups, classes = "Group " + picture.group.astype(str), picture["class"].fillna("no label")
-    hover = groups + ", " + classes.map(lambda label: for_chart(label, 80))
-    return _by_kind(_blank(340), picture, groups if by == "group" else classes, hover)
 
 
 def stored_tables(tables: pd.DataFrame, by: str) -> go.Figure:
@@ -70,7 +35,7 @@ def stored_tables(tables: pd.DataFrame, by: str) -> go.Figure:
         ],
         tables.index,
     )
-    chart = _blank(500)
+    chart = _blank(470)
 
     def add(own: pd.DataFrame, **look: object) -> None:
         dots = table_dots(own.index, hovers[own.index])
@@ -81,7 +46,7 @@ def stored_tables(tables: pd.DataFrame, by: str) -> go.Figure:
         bar |= {"orientation": "h", "y": 0, "yanchor": "top", "title_side": "bottom"}
         marker = {"color": 1 - tables.score, "colorscale": _EASY_TO_HARD, "colorbar": bar}
         add(tables, marker=marker, marker_size=8, showlegend=False)
-        return chart.update_layout(legend_y=1)  # the colour bar takes its usual place
+        return chart
     for (name, own), colour, symbol in zip(
         tables.groupby(by), cycle(style.PALETTE), cycle(_SYMBOLS)
     ):
@@ -102,4 +67,4 @@ def add_visitor(chart: go.Figure, place: pd.Series, nearest: pd.DataFrame) -> No
             hoverinfo="skip",
             showlegend=False,
         )
-    add_yours(chart, place.x, place.y).update_traces(showlegend=True, selector={"name": YOURS})
+    add_yours(chart, place.x, place.y)

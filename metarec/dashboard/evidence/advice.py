@@ -54,9 +54,14 @@ def draw(base: MetaBase) -> None:
         ui.verdicts(study.targets, ["The target, for accuracy on all tables", "Our figure"])
 
 
+def _over(name: str) -> str:
+    is_brand = any(letter.isupper() for letter in name.split()[0][1:])
+    return f"Over {name if is_brand else name[0].lower() + name[1:]}"
+
+
 def _lead_chart(leads: pd.Series, errors: pd.Series, name: str, caption: str) -> None:
     numbers = {"Rival": leads.index, "Points ahead of it": leads, "Standard error": errors}
-    figure = charts.points(leads, errors, "Points that metarec is ahead")
+    figure = charts.points(leads.rename(_over), errors.rename(_over), "metarec's lead, in points")
     ui.chart(figure, pd.DataFrame(numbers), name, caption)
 
 
@@ -65,7 +70,7 @@ def regret_chart(judged: pd.DataFrame, name: str, caption: str) -> None:
     rows, title = judged.rename(index=views.recommender_name), "Points behind the best"
     ours = views.recommender_name(SHIPPED)
     numbers = {"Method": rows.index, title: rows.regret, "Standard error": rows.regret_error}
-    figure = charts.points(rows.regret, rows.regret_error, title, ours=ours, signed=False)
+    figure = charts.points(rows.regret, rows.regret_error, title, ours=ours)
     ui.chart(figure, pd.DataFrame(numbers), name, caption)
 
 
@@ -95,11 +100,12 @@ def _against_other_tools(leads: pd.DataFrame) -> None:
 
 def _first_pick(judged: pd.DataFrame, metric: str, *, held_back: bool) -> None:
     rows = judged.reindex(_USUAL_RIVALS).dropna(subset="tables")
-    everywhere = judged.tables[SHIPPED]
     picture, words = st.columns([3, 2], gap="medium")
     with picture:
         named = rows.rename(index=views.recommender_name)
         caption = f"In {METRICS[metric].in_sentence}. The thin line is one standard error."
+        for name, tables in named.tables[named.tables < judged.tables[SHIPPED]].items():
+            caption += f" {name} ran on {tables:.0f} of these tables only."
         _lead_chart(-named.over_ours, named.over_ours_error, "first-pick", caption)
     words.write(
         "This is the advice alone, before any check. Each table was advised on without its family "
@@ -113,13 +119,8 @@ def _first_pick(judged: pd.DataFrame, metric: str, *, held_back: bool) -> None:
     )
     words.caption(controls.A_POINT)
     with ui.panel("What each rival was given"):
-        st.markdown(
-            "\n".join(
-                f"- **{views.recommender_name(key)}** had {_USUAL_RIVALS[key]}."
-                + (f" It ran on {n:.0f} of these tables only." if n < everywhere else "")
-                for key, n in rows.tables.items()
-            )
-        )
+        given = (f"- **{views.recommender_name(k)}** had {_USUAL_RIVALS[k]}." for k in rows.index)
+        st.markdown("\n".join(given))
 
 
 def _regrets(held_back: pd.DataFrame, same_rows: pd.DataFrame) -> None:

@@ -41,7 +41,7 @@ def search(base: MetaBase) -> None:
         **controls.linked(controls.TABLE),
     )
     if name is not None:
-        st.dialog(for_markdown(name), width="large", on_dismiss=_close)(_draw)(base, name)
+        st.dialog(for_markdown(name), width="medium", on_dismiss=_close)(_draw)(base, name)
 
 
 def _close() -> None:

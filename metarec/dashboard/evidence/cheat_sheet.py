@@ -37,13 +37,18 @@ def draw(base: MetaBase) -> None:
             "learnt without its family. One by shape alone may ask only about rows, columns, "
             "classes and categories.",
         )
+        if len(held_back := by_method(study.holdout, metric)):
+            st.caption(
+                f"On held-back rows, the sheet is {held_back.regret[CHEAT_SHEET]:.2f} points "
+                f"behind, and the full advice {held_back.regret[SHIPPED]:.2f}."
+            )
 
 
 def _flow_chart(sheet: pd.DataFrame, metric: str) -> None:
     advice, reached = yours.advice(metric), None
     if advice:
         reached = follow(sheet, answers(inputs_of(advice, metric), metric)).iloc[0]
-    st.graphviz_chart(flow_chart(sheet, reached), alt="The cheat sheet, as a flow chart")
+    st.html(flow_chart(sheet, reached))
     if advice:
         key = sheet.set_index("node").ranking[reached].split()[0]
         st.write(

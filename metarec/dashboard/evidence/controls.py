@@ -88,6 +88,19 @@ def measure_names() -> dict[str, str]:
     }
 
 
+def show_if_clicked(choice: str) -> None:
+    """Scroll to a choice's widget if a click has just set it, and it is out of sight."""
+    if click := st.session_state.pop(f"clicked {choice}", None):
+        with st.container(key=f"unseen-{choice}"):
+            st.html(
+                f"<script>/* {click} */ {{ const box = document.querySelector('.st-key-{choice}');"
+                "const top = box.getBoundingClientRect().top;"
+                "if (top < 0 || top > innerHeight - 200) box.scrollIntoView({block: 'center'}) }"
+                "</script>",
+                unsafe_allow_javascript=True,
+            )
+
+
 def clickable(
     figure: go.Figure, numbers: pd.DataFrame, name: str, caption: str = "", sets: str = TABLE
 ) -> None:
@@ -99,6 +112,9 @@ def clickable(
         st.session_state[f"clicks on {name}"] = clicks + 1
         for point in st.session_state[key].selection.points:
             if point.get("customdata"):
-                st.session_state[sets] = point["customdata"][0]
+                st.session_state[sets], st.session_state[f"clicked {sets}"] = (
+                    point["customdata"][0],
+                    key,
+                )
 
     ui.chart(figure, numbers, name, caption, key=key, on_select=take_click, selection_mode="points")

@@ -14,7 +14,7 @@ from metarec.study.measures import groups
 from metarec.wording import duration
 
 _MEASURING = {
-    "advice": "The whole advice, with its trials",
+    "advice": "The whole advice (trials included)",
     "all": "Taking all the measures",
     "standard": "Taking the standard measures",
     "clustering": "Taking the clustering measures",
@@ -96,11 +96,11 @@ def by_group() -> None:
         )
     with right:
         gains, errors = named[how], named[f"{how}_error"]
-        where = "held-back rows" if rows.scheme.iloc[0] == "holdout" else "cross-validation"
+        where = "on held-back rows" if rows.scheme.iloc[0] == "holdout" else "cross-validated"
         ui.chart(
             charts.points(gains, errors, "Points of accuracy added"),
             pd.DataFrame({"Points added": gains, "Standard error": errors}).reset_index(),
             "group-gains",
-            f"The accuracy of the first pick on unseen families, by {where}. The thin line is one "
+            f"The accuracy of the first pick on unseen families, {where}. The thin line is one "
             "standard error.",
         )

@@ -43,6 +43,7 @@ def of_advice(base: MetaBase) -> None:
             ui.lead(headlines.about_importance(rows, (_WINNER | leads)[target]))
         key = _ranked(base, rows, shown, metric)
     _for_your_table(base, key)
+    controls.show_if_clicked(controls.MEASURE)
 
 
 def of_paper(base: MetaBase) -> None:
@@ -64,6 +65,7 @@ def of_paper(base: MetaBase) -> None:
         ui.lead(headlines.about_importance(rows, questions[target]))
     key = _ranked(base, rows, shown, "accuracy")
     measure.effect(study.effects, key, target)
+    controls.show_if_clicked(controls.MEASURE)
 
 
 def _how_many() -> int:

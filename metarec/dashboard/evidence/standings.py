@@ -12,7 +12,7 @@ from metarec.dashboard.charts import classifiers as charts
 from metarec.dashboard.evidence import controls, stored, yours
 from metarec.metabase.store import MetaBase
 from metarec.study import headlines
-from metarec.study.bands import QUALITIES, Bands
+from metarec.study.bands import QUALITIES, UNITS, Bands
 from metarec.study.standings import head_to_head, record_of, standings
 
 _CLICK = "Each dot is a table: click it for its card."
@@ -74,7 +74,7 @@ def _wins_by_band(base: MetaBase, scores: pd.DataFrame, key: str, metric: str) -
     if values.isna().all():
         st.info("None of these tables has that measure.")
         return
-    bands, value = Bands(values), yours.value(key, metric)
+    bands, value = Bands(values, UNITS.get(key, "")), yours.value(key, metric)
     shares = bands.wins(scores)
     ui.chart(
         charts.wins_by_band(shares, bands.sizes, None if value is None else bands.place_of(value)),
@@ -85,19 +85,23 @@ def _wins_by_band(base: MetaBase, scores: pd.DataFrame, key: str, metric: str) -
     yours.invite("Choose a table, and see which band it is in")
 
 
+def _choose_classifier(label: str, keys: pd.Index, name: str) -> str:
+    """Until one is chosen, it is the first of these, which wins most often."""
+    names = {key: name_of(key) for key in sorted(keys, key=name_of)}
+    return str(
+        controls.choose(label, names, name, index=None, placeholder=names[keys[0]]) or keys[0]
+    )
+
+
 def two_classifiers(base: MetaBase) -> None:
     """Any two classifiers, table by table."""
     finding = st.container()
     scores, metric = _filtered(base)
     left, right = st.columns(2, gap="medium")
-    names = {key: name_of(key) for key in sorted(scores, key=name_of)}
-    unchosen = {"index": None, "placeholder": "The one that wins most"}
     with left:
-        first = controls.choose("Compare", names, "first", **unchosen) or scores.columns[0]
+        first = _choose_classifier("Compare", scores.columns, "first")
     with right:
-        second = controls.choose("With", names, "second", **unchosen)
-    if second in (None, first):
-        second = scores.columns.drop(first)[0]
+        second = _choose_classifier("With", scores.columns.drop(first), "second")
     record = record_of(scores, first)
     with finding:
         ui.lead(headlines.about_pair(record.loc[second], first, second))

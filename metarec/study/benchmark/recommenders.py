@@ -14,7 +14,7 @@ from metarec.advice.model import MetaModel
 from metarec.study.benchmark import cheat_sheet
 from metarec.study.benchmark.annealing import NeighbourScore, anneal, distinct
 from metarec.study.benchmark.ranking_quality import fit_lambdamart, grades_of
-from metarec.study.measures import TRIAL_FITS, group_of_inputs, groups, trial_leads
+from metarec.study.measures import COUSINS, TRIAL_FITS, group_of_inputs, groups, trial_leads
 from metarec.study.paper.experiment import fit_regressor, ranked
 from metarec.study.paper.regressors import REGRESSORS
 
@@ -23,17 +23,6 @@ CHEAT_SHEET, SHAPE_SHEET, WITH_AGREEMENT = "cheat_sheet", "shape_sheet", "with_a
 SUBSET_SIZES = (2, 4, 8, 16, 32)
 ANNEALING_STEPS = 800
 
-_COUSINS = {
-    "linear": "logistic",
-    "neighbours": "knn",
-    "smooth": "svm",
-    "tight": "svm_tight",
-    "forest": "extra_trees",
-    "shallow": "xgboost_shallow",
-    "deep": "xgboost_deep",
-    "network": "mlp",
-}
-"""The candidate that each trial fit is a small version of."""
 
 Inputs = Callable[[pd.DataFrame, pd.DataFrame, str], pd.DataFrame]
 Ranker = Callable[[pd.DataFrame], pd.DataFrame]
@@ -99,7 +88,7 @@ def _trial_winner(_: pd.DataFrame, meta: MetaDataset) -> Ranker:
 
     def rank(new: pd.DataFrame) -> pd.DataFrame:
         leads = trial_leads(new, meta.metric).round(6) + 1e-9 * trial_leads(new, other).fillna(0)
-        by_candidate = leads.rename(columns=_COUSINS).reindex(columns=meta.scores.columns)
+        by_candidate = leads.rename(columns=COUSINS).reindex(columns=meta.scores.columns)
         return _in_order(by_candidate.fillna(-np.inf))
 
     return rank
