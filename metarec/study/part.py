@@ -21,7 +21,7 @@ class Part:
     Attributes
     ----------
     inputs : what it is computed from.
-    probe : runs the same code, quickly, on the made-up meta-base of `probe.py`.
+    probe : runs the same code, quickly: as a rule, on the made-up meta-base of `probe.py`.
     compute : gives rows for each of ``files``.
     effort : a guess at its relative cost.
     """
@@ -42,7 +42,7 @@ class Part:
             for file in self.files
             for name, column in found[file].items()
         }
-        return Fingerprint.of(*self.inputs, probes={"made up": results})
+        return Fingerprint.of(*self.inputs, probes={"probe": results})
 
 
 def _condensed(column: pd.Series) -> list[object]:

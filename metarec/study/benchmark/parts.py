@@ -20,6 +20,7 @@ from metarec.study.benchmark.recommenders import (
     ANNEALED,
     FOR_EVERY_METRIC,
     RECOMMENDERS,
+    SHIPPED,
     TRIAL_WINNER,
     WITH_AGREEMENT,
     Inputs,
@@ -83,6 +84,8 @@ def _parts_for(metric: str, base: MetaBase, holdout: MetaBase) -> Iterator[Part]
         name: str, run: Callable[[_Task, Parallel], Frames], inputs: Inputs, effort: int, file: str
     ) -> Part:
         task, known, small = tasks(inputs)
+        if name == SHIPPED:  # it calibrates itself, and made-up scores would not show all of that
+            small = replace(task, folds=task.folds[:1])
         probed = partial(run, small, Parallel(1))
         return Part(f"{name}/{metric}", (known,), probed, partial(run, task), effort, (file,))
 
