@@ -14,7 +14,7 @@ from metarec.compiled import compiled
 from metarec.features.marks import Marks, rare_marks
 from metarec.features.points import Points
 from metarec.features.ranking import Ranking, Sorter
-from metarec.features.tally import Tally
+from metarec.features.tally import Blocks, Tally
 from metarec.features.workbench import Workbench, matrix
 
 NEIGHBOURS = 10
@@ -72,22 +72,33 @@ def _pass(
     ends, sums, reach = sizes.cumsum(), np.zeros((len(sizes), n)), np.full(n, np.inf)
     neighbours, nearest = np.zeros((n, NEIGHBOURS + 1, 3)), np.zeros((n, 3))
     neighbours[:, :, _DISTANCE] = nearest[:, _DISTANCE] = np.inf
-    buffer, longest_within, shortest_between = np.empty(_BLOCK_ROWS * n), 0.0, np.inf
-    for start, end in zip(ends - sizes, ends, strict=True):
-        for top in range(start, end, _BLOCK_ROWS):
-            rows = min(_BLOCK_ROWS, end - top)
-            block = buffer[: rows * (n - top)].reshape(rows, -1)
-            points.distances(top, block)
-            _visit(block, top, y, ends, folds, sums, reach, neighbours, nearest)
-            if ranker:
-                ranker.add(block, end - top)
-                corner, own = np.triu(block[:, :rows], 1), block[:, rows : end - top]
-                longest_within = max(longest_within, corner.max(), own.max(initial=0))
-                shortest_between = min(shortest_between, block[:, end - top :].min(initial=np.inf))
+    longest_within, shortest_between = 0.0, np.inf
+    for block, own in _blocks(points, sizes):
+        rows, top = len(block), n - block.shape[1]
+        _visit(block, top, y, ends, folds, sums, reach, neighbours, nearest)
+        if ranker:
+            ranker.add(block, own)
+            corner, later = np.triu(block[:, :rows], 1), block[:, rows:own]
+            longest_within = max(longest_within, corner.max(), later.max(initial=0))
+            shortest_between = min(shortest_between, block[:, own:].min(initial=np.inf))
 
-    ranking = ranker.ranking(longest_within, shortest_between) if ranker else None
+    if isinstance(ranker, Tally):
+        ranking = ranker.ranking(longest_within, shortest_between, _blocks(points, sizes))
+    else:
+        ranking = ranker.ranking(longest_within, shortest_between) if ranker else None
     agrees = 1 - nearest[:, _OTHERS] / np.maximum(nearest[:, _ROWS], 1)
     return PairTotals(sums, _connectivity(neighbours), agrees, ranking)
+
+
+def _blocks(points: Points, sizes: np.ndarray) -> Blocks:
+    """Yield the distances from a few rows of one class to those from there on, in one buffer."""
+    n = sizes.sum()
+    buffer = np.empty(_BLOCK_ROWS * n)
+    for start, end in zip(sizes.cumsum() - sizes, sizes.cumsum(), strict=True):
+        for top in range(start, end, _BLOCK_ROWS):
+            block = buffer[: min(_BLOCK_ROWS, end - top) * (n - top)].reshape(-1, n - top)
+            points.distances(top, block)
+            yield block, end - top
 
 
 @compiled

@@ -9,8 +9,8 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 from scipy.special import entr
 
+from metarec.features.columns import Column
 from metarec.tables.dataset import Dataset
-from metarec.tables.kinds import kind_of
 
 _MOST_COLUMNS = 600
 _TRAITS = ["entropy", "commonest", "skewness", "flatness", "place_of_mean"]
@@ -24,18 +24,18 @@ _SAMPLED_ROWS = 10_000  # larger tables were sampled down to this
 def sketch(dataset: Dataset) -> pd.DataFrame:
     """Return the traits of each column, the label last. Categories have only the first two."""
     columns = [column for _, column in dataset.features.iloc[:, :_MOST_COLUMNS].items()]
-    traits = [_traits(column.dropna()) for column in [*columns, dataset.labels]]
+    traits = [_traits(Column.of(column)) for column in [*columns, dataset.labels]]
     return pd.DataFrame(traits, columns=_TRAITS).round(4).rename_axis("column")
 
 
-def _traits(column: pd.Series) -> list[float]:
-    shares = column.value_counts(normalize=True).to_numpy()
-    shape = [np.nan] * 3
-    if kind_of(column) == "numeric" and len(shares) > 2:
-        values = (column.to_numpy() - column.min()) / (column.max() - column.min())
-        z = (values - values.mean()) / values.std()
-        shape = [np.arcsinh((z * z * z).mean()), np.log(np.square(z * z).mean()), values.mean()]
-    return [entr(shares).sum(), shares[0], *shape]
+def _traits(column: Column) -> list[float]:
+    shares, shape = column.counts / column.counts.sum(), [np.nan] * 3
+    if column.numbers is not None and len(shares) > 2:
+        values = (column.numbers - column.numbers[0]) / np.ptp(column.numbers)
+        mean = shares @ values
+        z = (values - mean) / np.sqrt(shares @ (values - mean) ** 2)
+        shape = [np.arcsinh(shares @ (z * z * z)), np.log(shares @ np.square(z * z)), mean]
+    return [entr(shares).sum(), shares.max(initial=0), *shape]
 
 
 def recognise(dataset: Dataset, sketches: pd.DataFrame, tables: pd.DataFrame) -> list[str]:
