@@ -31,7 +31,7 @@ from metarec.tables.steps import (
     sub,
 )
 from metarec.tables.variants import FALSE_WORDS, TRUE_WORDS
-from metarec.wording import quote, quote_all
+from metarec.wording import quote_all
 
 _FORM = pipe(  # another program may have saved TRUE as True, or 01234 as 1234.0
     on_text("normalize", "NFKC"),
@@ -114,17 +114,17 @@ class Category(ColumnFormat):
             combine(pd.Series.mask, first_of(meant, UNCHANGED), but_not(may_be_gaps, known)),
         )
 
-    def exported(self, name: str) -> Step:
+    def exported(self) -> Step:
         """Respell the cells, and refuse those in which pandas has lost what tells them apart."""
         numbers = Counter(form for form in self._forms if re.fullmatch("-?[0-9.]+", form))
         shared = [form for form, times in numbers.items() if times > 1]
-        why = f"pandas has read the codes in {quote(name)} as numbers. Read them with dtype=str."
+        why = "pandas has read a code as the number {}. Read the file with dtype=str."
         merged = refuse(pipe(AS_TEXT, _FORM, methodcaller("isin", shared)), why)
         rounded = if_else(is_float_dtype, refuse(pipe(abs, partial(le, 2**53)), why), UNCHANGED)
         steps = [by_dtype(pipe(rounded, merged if shared else UNCHANGED), UNCHANGED)]
         if self._lost and not self._blank:
             why = (
-                f"In {quote(name)}, pandas cannot tell {quote_all(self._lost)} from an empty cell. "
+                f"pandas cannot tell {quote_all(self._lost)} from an empty cell. "
                 "Read the file with keep_default_na=False."
             )
             are_kept = pipe(methodcaller("isin", self._lost), ANY)
@@ -157,7 +157,7 @@ class Text(ColumnFormat):
         """The text as ``object``, by which an encoder tells it from categories."""
         return {name: pipe(methodcaller("fillna", ""), methodcaller("astype", object))}
 
-    def exported(self, name: str) -> Step:
+    def exported(self) -> Step:
         """Take any cell."""
         return pipe(AS_TEXT, self._emptied())
 

@@ -158,7 +158,7 @@ class Cleaner(TransformerMixin, BaseEstimator):
         """
         features = list(self.get_feature_names_out())
         sources = {part: name for name, parts in self.features_.items() for part in parts}
-        readers = {name: known.exported(name) for name, known in self.formats_.items()}
+        readers = {name: known.exported() for name, known in self.formats_.items()}
         parts = {
             part: step
             for name, known in self.formats_.items()

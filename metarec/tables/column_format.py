@@ -44,7 +44,7 @@ class ColumnFormat:
         """Name the features that the column becomes, each with the step from values to it."""
         return {name: UNCHANGED}
 
-    def exported(self, name: str) -> Step:
+    def exported(self) -> Step:
         """Return the step from the column as pandas reads it to its values, or to a ValueError."""
         raise NotImplementedError
 

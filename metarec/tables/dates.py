@@ -182,11 +182,11 @@ class Date(ColumnFormat):
         """A running count of days, and the places in the year, the month, the week and the day."""
         return {f"{name} ({part})": pipe(step, AS_FLOAT) for part, step in _PARTS.items()}
 
-    def exported(self, name: str) -> Step:
+    def exported(self) -> Step:
         """Read training's order of day and month, and refuse a date that proves the other."""
         value, other_order = self._to_dates(), _proves(self.day_first is False)
-        why = f"In training, {quote(name)} had the day and the month the other way round."
-        check = UNCHANGED if self.has_strays else refuse_unread(name, value)
+        why = "“{}” has the day and the month the other way round from training."
+        check = UNCHANGED if self.has_strays else refuse_unread(value)
         return pipe(AS_TEXT, refuse(other_order, why), check, value)
 
     def made_up(self, random: np.random.Generator, rows: int) -> np.ndarray:

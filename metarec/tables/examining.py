@@ -80,7 +80,8 @@ def examine(
     if column.dtype == object and types.infer_dtype(column) in ("floating", "timedelta"):
         column = column.infer_objects()
     may_be_plain = quickly and kind in (None, "numeric", "date")
-    plain = read_plain(column, FEW_NUMBERS) if may_be_plain else None
+    few = 0 if known else FEW_NUMBERS  # only a table to learn from may hold labels
+    plain = read_plain(column, few) if may_be_plain else None
     if plain and plain.values.dtype != float and kind != "numeric":
         return Ready(date, plain.values)
     if kind in (None, "numeric") and (ready := _ready_numbers(column, plain, number, bool(kind))):
@@ -134,7 +135,9 @@ def _ready_numbers(
         are_keys = not declared and dtype.kind in "iu" and (np.abs(values) >= _EXACT).any()
         return None if are_keys else Ready(number, values)
     if plain and plain.values.dtype == float:
-        return Ready(number, plain.values, "." if plain.point else None, plain.point is None)
+        return Ready(
+            number, plain.values, plain.decimal if plain.proven else None, not plain.proven
+        )
     return None
 
 

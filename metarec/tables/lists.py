@@ -97,9 +97,9 @@ class Options(ColumnFormat):
             for option in self.options
         }
 
-    def exported(self, name: str) -> Step:
+    def exported(self) -> Step:
         """Take any cell but a decimal, which pandas may have made of a list."""
-        why = f"pandas has read the lists in {quote(name)} as decimals. Read them with dtype=str."
+        why = "pandas has read a list as the decimal {}. Read the file with dtype=str."
         return pipe(
             by_dtype(refuse(pipe(methodcaller("mod", 1), methodcaller("gt", 0)), why), UNCHANGED),
             AS_TEXT,

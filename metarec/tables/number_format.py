@@ -1,8 +1,9 @@
 """The format of a column of numbers: its marks, its unit, its range and its missing codes."""
 
+import json
 import math
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from operator import add, and_, eq, gt, itemgetter, le, lt, methodcaller, mul, ne, truediv
 from typing import Self
 
@@ -165,20 +166,25 @@ class Number(ColumnFormat):
         coded = methodcaller("isin", self.missing)
         return {name: methodcaller("mask", coded) if self.missing else UNCHANGED}
 
-    def exported(self, name: str) -> Step:
+    def exported(self) -> Step:
         """Read training's own format, and refuse any other."""
+        span_matters = self.percent or self.decimal == "," or self.span == [0, 1]
+        alike = replace(self, missing=None, span=self.span if span_matters else None)
+        return _shared_export(json.dumps(vars(alike)))
+
+    def _export(self) -> Step:
         typed = pipe(AS_FLOAT, _FINITE)
         if self.percent:
             unsigned = pipe(pd.isna, partial(and_, False))
             typed = pipe(side_by_side([typed, unsigned], tuple), self._as_fractions())
         if self.decimal == ",":
-            why = _MISREAD.format(quote(name))
             typed = pipe(
-                if_else(is_float_dtype, refuse(self._may_be_thousands(), why), UNCHANGED), typed
+                if_else(is_float_dtype, refuse(self._may_be_thousands(), _MISREAD), UNCHANGED),
+                typed,
             )
-        return by_dtype(typed, pipe(AS_TEXT, numbers.NARROWED, self._from_text(name), _FINITE))
+        return by_dtype(typed, pipe(AS_TEXT, numbers.NARROWED, self._from_text(), _FINITE))
 
-    def _from_text(self, name: str) -> Step:
+    def _from_text(self) -> Step:
         decimal = self.decimal or "."
         other = GROUP_MARK[decimal]
         bare = pipe(self.truths, numbers.without_ornaments(self.unit))
@@ -187,12 +193,12 @@ class Number(ColumnFormat):
         if self.seconds:
             value = first_of(numbers.to_time(self.seconds), value)
         otherwise = pipe(bare, first_of(*map(numbers.to_number, ".,")), pd.notna)
-        check = refuse_unread(name, value, otherwise if self.has_strays else None)
+        check = refuse_unread(value, otherwise if self.has_strays else None)
         if self.percent:
             return pipe(
                 check, side_by_side([value, numbers.IS_PERCENT], tuple), self._as_fractions()
             )
-        return pipe(check, refuse(numbers.IS_PERCENT, _UNREAD.format(quote(name))), value)
+        return pipe(check, refuse(numbers.IS_PERCENT, _UNREAD), value)
 
     def _may_be_thousands(self) -> Step:
         """Mark the decimals that pandas may have made of ``8.868``, which here means 8868."""
@@ -214,17 +220,23 @@ class Number(ColumnFormat):
         return np.where(random.random(rows) < 0.1, "", texts)
 
 
-_UNREAD = "{} has a cell that is not written as in training. Correct it, or use metarec predict."
+_UNREAD = "“{}” is not written as in training. Correct it, or use metarec predict."
 _MISREAD = (
-    "In training a dot in {} stood between thousands, but pandas has read it as a decimal point. "
+    "pandas has read {} as a decimal, but in training a dot stood between thousands. "
     "Read the file with dtype=str."
 )
 
 
-def refuse_unread(name: str, value: Step, only: Step | None = None) -> Step:
+@lru_cache(maxsize=256)
+def _shared_export(fields: str) -> Step:
+    """Give columns that are written alike one step, which keeps a wide table's model small."""
+    return Number(**json.loads(fields))._export()
+
+
+def refuse_unread(value: Step, only: Step | None = None) -> Step:
     """Refuse the spellings that give no value and are not empty, or ``only`` some of them."""
     unread = but_not(pipe(value, pd.isna), gaps_among_numbers)
-    return refuse(combine(and_, unread, only) if only else unread, _UNREAD.format(quote(name)))
+    return refuse(combine(and_, unread, only) if only else unread, _UNREAD)
 
 
 def _span(values: pd.Series) -> list[float] | None:

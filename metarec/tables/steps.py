@@ -6,7 +6,7 @@ not installed: see `metarec.portable`.
 
 from collections.abc import Callable
 from functools import partial, reduce
-from operator import add, and_, attrgetter, call, getitem, invert, itemgetter, methodcaller
+from operator import and_, attrgetter, call, getitem, invert, itemgetter, methodcaller
 from typing import Any
 
 import pandas as pd
@@ -55,12 +55,14 @@ def by_dtype(numbers: Step, others: Step) -> Step:
 
 
 def refuse(bad: Step, why: str) -> Step:
-    """Pass the column on, unless ``bad`` marks a cell: then raise a ValueError that says why."""
-    first_bad = pipe(combine(getitem, UNCHANGED, bad), list, itemgetter(0), repr)
+    """Pass the column on, unless ``bad`` marks a cell: then raise a ValueError.
+
+    Its message names the column, and goes on with ``why``, in which ``{}`` is the cell.
+    """
+    first_bad = pipe(combine(getitem, UNCHANGED, bad), list, itemgetter(0))
+    message = combine("In “{}”, {}".format, attrgetter("name"), pipe(first_bad, why.format))
     # Python has no function that only raises, but float() quotes the text that it cannot convert.
-    return if_else(
-        pipe(bad, ANY), pipe(first_bad, partial(add, f"{why} Found: "), float), UNCHANGED
-    )
+    return if_else(pipe(bad, ANY), pipe(message, float), UNCHANGED)
 
 
 IS_ASCII = pipe(on_text("isascii"), ALL)

@@ -178,3 +178,9 @@ def test_many_numbers_with_three_digits_after_a_point_follow_the_other_columns(o
     assert list(read_table(content.encode()).a[::40]) == pytest.approx(
         [expected, np.nan], nan_ok=True
     )
+
+
+def test_a_thousands_dot_far_down_a_column_of_decimal_commas_is_seen():
+    content = "a;b\n" + "".join(f"{n},25;x\n" for n in range(300)) + "1.234;x\n"
+
+    assert list(read_table(content.encode()).a[-2:]) == [299.25, 1234]
