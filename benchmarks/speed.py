@@ -88,13 +88,15 @@ def seconds(function, *arguments, **options):
 
 
 def timed(function, table):
-    """Return the least time of the runs that start in four seconds, and the peak in MB."""
+    """Return the least CPU time of the runs that start in four seconds, and the peak in MB."""
     warnings.simplefilter("ignore")
     if function is not classic_five:
         function(table[:100] if function is pymfe else table)
-    found = [seconds(function, table)]
+    clock, found = time.perf_counter if function is on_two_cores else time.process_time, []
     while sum(found) < 4:
-        found.append(seconds(function, table))
+        started = clock()
+        function(table)
+        found.append(clock() - started)
     return min(found), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 

@@ -2,6 +2,7 @@
 
 from metarec.features import (  # noqa: F401
     clustering,
+    discriminant,
     general,
     information,
     landmarking,

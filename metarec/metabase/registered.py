@@ -13,16 +13,11 @@ from metarec.features.registry import META_FEATURES, OWN, add_measure
 
 def pack(task: str) -> bytes:
     """Return the records that a task needs. What a script or a notebook defines travels whole."""
-    if task in CLASSIFIERS:
-        records = [CLASSIFIERS[task]], list(METRICS.values()), []
-    else:
-        records = (
-            [],
-            [],
-            [f for f in META_FEATURES.values() if f.group == OWN and task == "profile"],
-        )
+    candidates = [CLASSIFIERS[task]] if task in CLASSIFIERS else []
+    metrics = list(METRICS.values()) if candidates else []
+    measures = [f for f in META_FEATURES.values() if f.group == OWN and task == "profile"]
     try:
-        return bytes(cloudpickle.dumps(records))
+        return bytes(cloudpickle.dumps((candidates, metrics, measures)))
     except (pickle.PicklingError, TypeError) as error:
         raise InputError(
             f"What was registered for {task} cannot be sent to a worker: {error}. Define it in a "

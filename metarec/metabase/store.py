@@ -155,7 +155,6 @@ class MetaBase:
         """Add rows to the named parts. A row's cells replace those stored under its keys."""
         parts = self._stored()
         for part, new in rows.items():
-            part = PART_OF_FILE.get(part, part)
             keys, old = _PARTS[part].keys, parts[part]
             merged = {tuple(row[key] for key in keys): row for row in old.to_dict("records")}
             for row in new:
@@ -179,14 +178,6 @@ class MetaBase:
             for part, ours in self._stored().items()
         }
         return MetaBase(**_opened(parts), fingerprints=self.fingerprints | other.fingerprints)
-
-    @property
-    def trial_results(self) -> pd.DataFrame:
-        return self.trials
-
-    @property
-    def datasets(self) -> pd.DataFrame:
-        return self.tables.reset_index()
 
     def _stored(self) -> dict[str, pd.DataFrame]:
         """Return each part as its file has it, with a ``dataset`` column."""

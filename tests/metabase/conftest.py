@@ -1,6 +1,16 @@
+from functools import cache
+
 import pytest
 
-from metarec.metabase import runner
+from metarec.metabase import probes, runner
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _probe_reading_once():
+    """Every build probes how files are read, which is the same throughout these tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(probes, "_reading", cache(probes._reading))
+        yield
 
 
 @pytest.fixture
