@@ -1,9 +1,11 @@
 """Predict with a model that was saved earlier. It needs no training table."""
 
+from functools import partial
+
 import streamlit as st
 
 from metarec.dashboard import session, ui
-from metarec.dashboard.use import case, choices, predicting, saved
+from metarec.dashboard.use import choices, predicting, saved
 
 ui.header("Use a saved model")
 kept = session.kept().others
@@ -11,7 +13,8 @@ opened = saved.choose(kept)
 if opened is None:
     st.stop()
 
-tabs = {choices.PREDICT: lambda: predicting.draw(opened.model, opened.id, kept, opened.work)}
-if rows := kept.get(predicting.NEW_ROWS):
-    tabs[choices.CASE] = lambda: case.draw(opened.model, rows, kept)
+tabs = {
+    choices.PREDICT: partial(predicting.draw, opened.model, opened.id, kept, opened.work),
+    choices.CASE: partial(saved.try_a_case, opened.model, kept),
+}
 choices.draw_tabs(tabs, kept, "saved")

@@ -15,26 +15,45 @@ READ_CURVE = (
 )
 
 
-def pushes(rows: pd.DataFrame, label: object) -> go.Figure:
+def chance(share: float, cutoff: float | None) -> go.Figure:
+    """A chance as a filled bar, with the cut-off marked on it."""
+    chart = style.figure(
+        52, {"range": [0, 1], "visible": False}, {"range": [-1.3, 0.5], "visible": False}
+    )
+    for length, colour in ((1, style.tint(style.GREY, 0.22)), (share, style.ORANGE)):
+        chart.add_bar(x=[length], orientation="h", width=0.6, marker_color=colour, hoverinfo="skip")
+    if cutoff is not None:
+        chart.add_scatter(
+            x=[cutoff],
+            y=[-0.75],
+            mode="markers+text",
+            marker={"symbol": "triangle-up", "size": 12, "color": style.GREY},
+            text=[f"cut-off {100 * cutoff:.3g}%"],
+            textposition="middle left" if cutoff > 0.5 else "middle right",
+            cliponaxis=False,
+            hoverinfo="skip",
+        )
+    return chart.update_layout(barmode="overlay", margin_t=0)
+
+
+def pushes(rows: pd.DataFrame) -> go.Figure:
     """The values that moved a row's chance most, to the right if they raised it."""
     rows = rows.head(_MOST_PUSHES)
     points = 100 * rows.push
     room = 0.25 * max(points.max() - min(points.min(), 0), points.abs().max(), 1)
     chart = style.rows_figure(
         [f"{for_chart(r.column, 24)}: <b>{for_chart(r.value, 14)}</b>" for r in rows.itertuples()],
-        32,
-        title=f"Points on the chance of “{for_chart(label, 14)}”",
         range=[min(points.min(), 0) - room, max(points.max(), 0) + room],
         showticklabels=False,
         showgrid=False,
         zerolinecolor=style.GREY,
     )
-    return chart.update_layout(margin_t=0, height=60 + 32 * len(rows)).add_bar(
+    return chart.update_layout(margin_t=0, height=10 + 36 * len(rows)).add_bar(
         x=points,
         orientation="h",
         width=0.62,
         marker_color=[style.ORANGE if push > 0 else style.BLUE for push in points],
-        texttemplate="%{x:+.1f}",
+        text=[f"{push:+.{int(abs(push) < 9.5)}f}" for push in points],
         textposition="outside",
         cliponaxis=False,
         hovertext=[f"{for_chart(r.column, 80)}: {for_chart(r.value)}" for r in rows.itertuples()],
@@ -76,8 +95,8 @@ def learning(curve: LearningCurve) -> go.Figure:
         mode="lines+markers+text",
         line={"color": style.BLUE, "width": 3},
         marker_size=12,
-        text=[*map(metric.format, points.score)],
-        textposition="top center",
+        text=[f" {metric.format(score)}" for score in points.score],
+        textposition=["middle right", *["top left"] * (len(points) - 1)],
         cliponaxis=False,
         hovertemplate="%{x:,} rows: %{text}<extra></extra>",
     )

@@ -63,7 +63,12 @@ def chart(figure: go.Figure, caption: str = "") -> Markup:
     figure.update_layout(
         template="none", paper_bgcolor=_CLEAR, plot_bgcolor=_CLEAR, font_family="inherit"
     )
-    lines = {"gridcolor": _GRID, "zerolinecolor": _GRID, "title_standoff": 10}
+    lines = {
+        "gridcolor": _GRID,
+        "zerolinecolor": _GRID,
+        "title_standoff": 10,
+        "ticklabelstandoff": 6,
+    }
     figure.update_xaxes(lines).update_yaxes(lines)
     drawn = figure.to_html(
         include_plotlyjs=False, full_html=False, config={"displayModeBar": False}

@@ -9,7 +9,10 @@ from metarec.training.outcome import Outcome
 from metarec.training.results import Check
 from metarec.wording import duration, quote
 
-NOTHING_TO_ASK = "The search for repeated subjects, a drift in time and leaks left no question."
+NOTHING_TO_ASK = (
+    "metarec looked for repeated subjects, a drift in time, and columns that give the answer "
+    "away, and has nothing to ask."
+)
 READ_SCORES = "Dots are measured on your table. Bars show what had been predicted."
 
 
@@ -71,13 +74,23 @@ def answers(question: Question) -> list[str]:
 
 
 def rule(outcome: Outcome) -> str:
-    """Say when a row is flagged."""
-    name, cutoff = quote(outcome.positive, 40), outcome.decision.cutoff
-    if cutoff is not None:
-        return f"A row is flagged as {name} when its chance is at least {100 * cutoff:.3g}%."
-    if len(set(outcome.decision.class_weights)) == 1:
-        return f"A row is flagged as {name} when that is its likeliest class."
-    return f"A row is flagged as {name} when that class stands out most, allowing for its size."
+    """Say when a row is flagged, and why there."""
+    flagged, goal = f"A row is flagged as {quote(outcome.positive, 40)}", outcome.goal
+    if (cutoff := outcome.decision.cutoff) is None:
+        if len(set(outcome.decision.class_weights)) == 1:
+            return f"{flagged} when that is its likeliest class."
+        return f"{flagged} when that class stands out most, allowing for its size."
+    why = ""
+    if goal.act_on is not None:
+        why = f", which picks {100 * outcome.flagged:.3g} in 100"
+    elif goal.costs is not None:
+        why = ", where a miss at {:,g} and a false alarm at {:,g} balance".format(*goal.costs)
+    return f"{flagged} from a chance of {100 * cutoff:.3g}%{why}."
+
+
+def verdict(checked: Check) -> str:
+    """The verdict is about single classifiers, which needs saying beside a blend."""
+    return "Of the single classifiers: " * (checked.blend_score is not None) + checked.verdict
 
 
 def how_tested(checked: Check) -> list[str]:

@@ -85,7 +85,7 @@ def _finding(checked: Check, key: str, outcome: Outcome) -> Markup:
 def _comparison(checked: Check, key: str) -> Markup:
     metric = checked.plan.metric
     words = paragraphs(
-        checked.verdict,
+        tables.verdict(checked),
         checked.plan.why_metric,
         f"{metric.name}: {metric.meaning}",
         *checked.failure_notes,

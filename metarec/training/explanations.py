@@ -112,9 +112,9 @@ def about_pushes(pushes: pd.DataFrame) -> str:
 
 
 def _orders(columns: int) -> np.ndarray:
-    """Each column's turn on each path. An order and its reverse cancel most of their luck."""
+    """Each column's turn on each path. With its reverse, an order is exact for pairs."""
     random = np.random.default_rng(0)
-    ranks = np.array([random.permutation(columns) for _ in range(_USUAL_ROWS // 2)])
+    ranks = np.array([random.permutation(columns) for _ in range(_USUAL_ROWS)])
     return np.vstack([ranks, columns - 1 - ranks])
 
 
@@ -126,7 +126,7 @@ def _along_paths(
 ) -> np.ndarray:
     """Return the chances by row, path, step and class."""
     own = np.arange(len(rows))[:, None, None]
-    made_up = len(rows) + np.arange(len(is_real))[None, :, None]
+    made_up = len(rows) + np.arange(len(is_real))[None, :, None] % _USUAL_ROWS
     shape = len(rows), *is_real.shape[:2]
     mixed = {name: rows[name].array.take(np.broadcast_to(own, shape).ravel()) for name in rows}
     for j, features in enumerate(usual.values()):

@@ -21,7 +21,7 @@ from metarec.wording import quote
 
 _SHARES = (1 / 2, 1 / 4, 1 / 8, 1 / 16)
 _FEWEST_ROWS = 10
-_WORTH_IT = 0.005
+_SOME, _MUCH = 0.005, 0.015
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,12 +51,12 @@ class LearningCurve(Summarised):
         plan, (half, whole) = self.plan, self.fold_scores.columns[-2:]
         gains = plan.metric.sign * (self.fold_scores[whole] - self.fold_scores[half])
         going = f"going from {half:,} to {whole:,} rows"
-        if gains.mean() < _WORTH_IT:
+        if gains.mean() < _SOME:
             return f"Probably not: {going} did little or nothing for the {plan.metric.in_sentence}."
         size = plan.metric.format_difference(gains.mean())
         gained = f"{going} improved the {plan.metric.in_sentence} by {size}"
         if gains.mean() > plan.splitting.standard_error(gains, plan.splits):
-            return f"Probably yes: {gained}."
+            return f"{'Probably yes' if gains.mean() >= _MUCH else 'A little'}: {gained}."
         return f"Perhaps: {gained}, but that could be luck."
 
     @property

@@ -40,8 +40,11 @@ def invite(visit: Visit) -> None:
     with words:
         ui.lead("Is the advice true for your table?")
         st.markdown(_STEPS)
-        keys = st.multiselect("Classifiers to check", list(CLASSIFIERS), advice.to_check, name_of)
+        keys = st.multiselect(
+            "Classifiers to check", list(CLASSIFIERS), advice.to_check, name_of, wrap=True
+        )
         buttons = st.container(horizontal=True)
+        believing.put_back(visit)
     with picture:
         if (stopped := building.unfinished(visit.work())) and stopped.predictions:
             _so_far(stopped)

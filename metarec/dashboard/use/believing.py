@@ -40,25 +40,22 @@ def draw(visit: Visit, checked: Check) -> None:
     st.write(for_markdown(tested if questions else f"{tested} {tables.NOTHING_TO_ASK}"))
     for number, question in enumerate(questions):
         _ask(visit, question, number)
-    for name in visit.choices.get("left out here", []):
-        if name in visit.leave_out and st.button(
-            for_markdown(f"{quote(name, 40)} is left out, as you asked. Put it back"),
-            key=f"put back {name}",
-            icon=":material/undo:",
-            type="tertiary",
-        ):
-            change(visit, leave_out=[other for other in visit.leave_out if other != name])
-    told = (*checked.audit.findings, *checked.plan.dataset.findings)
-    ui.findings(
-        finding
-        for finding in checked.findings
-        if finding not in told
-        or (finding.severity == "warning" and finding not in checked.audit.findings)
-    )
+    put_back(visit)
+    shown_on_start = [f for f in checked.plan.dataset.findings if f.severity == "info"]
+    told = (*checked.audit.findings, *shown_on_start)
+    ui.findings(finding for finding in checked.findings if finding not in told)
     with ui.panel("Choose how the rows are split", icon=":material/call_split:"):
         chosen = splitting_controls(visit)
         if st.button("Check again this way"):
             change(visit, splitting=chosen)
+
+
+def put_back(visit: Visit) -> None:
+    """Offer to undo each answer that left a column out."""
+    for name in filter(visit.leave_out.__contains__, visit.choices.get("left out here", [])):
+        label = for_markdown(f"{quote(name, 40)} is left out, as you asked. Put it back")
+        if st.button(label, key=f"put back {name}", icon=":material/undo:", type="tertiary"):
+            change(visit, leave_out=[other for other in visit.leave_out if other != name])
 
 
 def splitting_controls(visit: Visit) -> dict[str, Any]:

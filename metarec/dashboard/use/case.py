@@ -17,7 +17,7 @@ from metarec.tables.categories import Category
 from metarec.tables.cells import cell_text
 from metarec.tables.number_format import Number
 from metarec.tables.table import as_reading
-from metarec.training.explanations import about_pushes
+from metarec.training.explanations import Explanation, about_pushes
 from metarec.training.model import Model
 from metarec.wording import join, quote
 
@@ -37,10 +37,10 @@ def draw(model: Model, upload: Upload, kept: dict[str, Any], onward: str | None 
 
 def _draw(model: Model, upload: Upload, kept: dict[str, Any], onward: str | None) -> None:
     cells, options = model.cleaner.needed(upload.reading().cells), upload.value_options
-    about = id(model.cleaner), upload.file_options, options
+    about = model.cleaner.kinds_, upload.file_options, options
     first = upload.remember("first case", lambda: _likeliest(model, cells, options), *about)
     case = kept.setdefault("case", {})
-    if case.get("of") != (of := repr([upload.id, *about[1:]])):
+    if case.get("of") != (of := repr([upload.id, *about])):
         case.clear()
     case["of"] = of
 
@@ -52,7 +52,6 @@ def _draw(model: Model, upload: Upload, kept: dict[str, Any], onward: str | None
                 f"Start from row (of {len(cells):,})",
                 1,
                 max(len(cells), 2),
-                required=True,
                 disabled=len(cells) == 1,
                 **choices.kept_in(case, "row", first + 1, upload.id),
             )
@@ -71,19 +70,18 @@ def _draw(model: Model, upload: Upload, kept: dict[str, Any], onward: str | None
     shown = found.labels[found.positive] if len(chances) == 2 else said
     with finding:
         chance = percent(chances[shown])
-        ui.lead(f"It says {quote(said, 40)}. The chance of {quote(shown, 40)} is {chance}.")
-    with picture, st.container(gap="xsmall"):
-        st.progress(float(chances[shown]))
-        st.write(for_markdown(_context(model, chances, shown)))
-        k = list(model.labels).index(shown)
-        explanation = model.explain(tried, **options)
-        pushes = explanation.of(0, k)
-        ui.plot(explaining.pushes(pushes, shown), "pushes")
-        usual = percent(explanation.usual_chances[0, k])
-        st.caption(
-            f"{for_markdown(about_pushes(pushes))} With usual values it would be {usual}. The "
-            "bars show what the model leans on (Shapley values), which need not be causes."
+        other = f". The chance of {quote(shown, 40)} is"
+        ui.lead(
+            f"It says {quote(said, 40)}{', with a chance of' if said == shown else other} {chance}."
         )
+    with picture, st.container(gap="xsmall"):
+        k, rule = list(model.labels).index(shown), model.decision
+        cutoff = rule.cutoff if rule and rule.positive == k else None
+        ui.plot(explaining.chance(chances.iloc[k], cutoff), "chance")
+        if len(chances) > 2:
+            st.write(for_markdown(_about_the_others(chances, shown)))
+        if model.usual:
+            _pushes(model.explain(tried, **options), k)
         if onward:
             choices.to_tab(kept, onward, onward)
     ui.findings(finding for finding in found.findings if set(finding.columns) & set(changes))
@@ -97,25 +95,28 @@ def _likeliest(model: Model, cells: pd.DataFrame, options: dict[str, Any]) -> in
 
 def _order(model: Model, real: pd.DataFrame, options: dict[str, Any]) -> list[str]:
     """The columns that push this row most come first."""
+    if not model.usual:
+        return list(real)[:_MOST_FIELDS]
     explanation = model.explain(real, **options)
     sizes = pd.Series(abs(explanation.pushes[0]).max(axis=1), explanation.cells.columns)
     return list(dict.fromkeys([*sizes.sort_values(ascending=False).index, *real]))[:_MOST_FIELDS]
 
 
-def _context(model: Model, chances: pd.Series, shown: object) -> str:
-    cutoff = model.decision and model.decision.cutoff
-    parts = []
-    if len(chances) > 2:
-        others = chances.drop(shown).nlargest(_OTHER_CLASSES)
-        parts.append(
-            f"Then come {join(f'{quote(k, 24)} ({percent(p)})' for k, p in others.items())}."
-        )
-    if model.decision and cutoff is not None:
-        sought = quote(model.labels[model.decision.positive], 24)
-        parts.append(f"It says {sought} from a chance of {100 * cutoff:.3g}%.")
-    elif chances.idxmax() != shown and len(chances) > 2:
-        parts.append("A rare class is named from a lower chance, so that it is found.")
-    return " ".join(parts)
+def _about_the_others(chances: pd.Series, said: object) -> str:
+    others = chances.drop(said).nlargest(_OTHER_CLASSES)
+    listed = join(f"{quote(label, 24)} has {percent(chance)}" for label, chance in others.items())
+    why = " The likeliest class is passed over, so that rarer ones are found."
+    return f"{listed}.{why * bool(chances.idxmax() != said)}"
+
+
+def _pushes(explanation: Explanation, k: int) -> None:
+    pushes, usual = explanation.of(0, k), percent(explanation.usual_chances[0, k])
+    st.markdown(f"**{for_markdown(about_pushes(pushes))}**")
+    ui.plot(explaining.pushes(pushes), "pushes")
+    st.caption(
+        f"With usual values the chance would be {usual}. Each bar is the points that one value "
+        "adds or takes away (its Shapley value). The model leans on it, but it need not be a cause."
+    )
 
 
 def _form(

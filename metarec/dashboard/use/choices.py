@@ -35,3 +35,16 @@ def draw_tabs(tabs: Mapping[str, Callable[[], None]], choices: dict[str, Any], o
         if place.open:
             with place:
                 draw()
+
+
+def uploader(label: str, name: str, take: Callable[[str, bytes], None]) -> None:
+    """Hand a file's name and content over, and empty the uploader, which keeps no copy."""
+    count = f"{name} uploads"
+    key = f"{name} {st.session_state.get(count, 0)}"
+
+    def taken() -> None:
+        if file := st.session_state[key]:
+            st.session_state[count] = st.session_state.get(count, 0) + 1
+            take(*session.taken(file))
+
+    st.file_uploader(label, key=key, on_change=taken)

@@ -19,7 +19,7 @@ from metarec.training.training import Trained
 _CHANCE, _CASES, _COSTS = "Chance", "Cases I can act on", "Costs"
 _DEFAULTS = {"way": _CHANCE, "cases": 10, "of": 100, "miss": 5.0, "alarm": 1.0}
 _PER_CENTS = [0.1, 0.2, 0.3, 0.5, 0.7, *map(float, range(1, 100))]
-_HEIGHT = 300
+_HEIGHT = 330
 
 
 def decided(visit: Visit, trained: Trained) -> Trained:
@@ -106,12 +106,12 @@ def _controls(visit: Visit, outcome: Outcome) -> None:
         way = st.segmented_control(
             "Set the cut-off by", [_CHANCE, _CASES, _COSTS], required=True, **kept("way")
         )
-        with st.container(horizontal=True, vertical_alignment="bottom", key="cut-off"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             if way == _CASES:
-                st.number_input("I can act on", 1, required=True, **kept("cases"))
-                st.number_input("cases in every", 1, required=True, **kept("of"))
+                st.number_input("I can act on", 1, **kept("cases"))
+                st.number_input("cases in every", 1, **kept("of"))
             elif way == _COSTS:
-                amount: dict[str, Any] = {"step": 1.0, "format": "%g", "required": True}
+                amount: dict[str, Any] = {"step": 1.0, "format": "%g"}
                 st.number_input("A miss costs", 0.001, 1e12, **amount, **kept("miss"))
                 st.number_input("A false alarm costs", 0.001, 1e12, **amount, **kept("alarm"))
             else:

@@ -19,7 +19,7 @@ from metarec.training.results import Check
 from metarec.training.script import script
 from metarec.training.training import Trained
 
-_LEADERS = 6
+_LEADERS = 5
 _TUNING_SECONDS = {0: "No", 20: "20 s", 60: "1 min", 300: "5 min"}
 _MINUTES = [1, 2, 5, 10, 30]
 
@@ -30,24 +30,22 @@ def draw(visit: Visit, built: Built) -> None:
     checked, key = trained.check, trained.model.classifier
     words, picture = st.columns([5, 6], gap="medium")
     with words:
-        ui.lead(f"{trained.name} is ready.")
-        st.markdown(f"**{for_markdown(trained.model.promise)}**")
-        st.write(for_markdown(trained.outcome.counts_sentence))
-        st.write(for_markdown(checked.verdict))
+        _finding(trained)
         believing.in_short(checked)
         _files(visit, trained, more_rows.found(visit, built.trained))
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, gap="xsmall"):
             choices.to_tab(visit.choices, "Predict new rows", choices.PREDICT)
             choices.to_tab(visit.choices, "Move the cut-off", choices.DECISION, main=False)
     with picture, st.container(gap="xsmall"):
         ui.plot(scores.measured(checked, key, _LEADERS), "scores")
         moved = " They are from before you moved the cut-off." * decision.is_moved(trained.goal)
-        st.caption(f"{tables.READ_SCORES}{moved} {for_markdown(checked.plan.why_metric)}")
+        st.caption(tables.READ_SCORES + moved)
+        st.write(for_markdown(tables.verdict(checked)))
         _alternatives(visit, checked, key)
 
     believing.draw(visit, checked)
     st.subheader("All the scores", anchor=False)
-    st.write(for_markdown(" ".join([checked.plan.metric.meaning, *trained.remarks])))
+    st.write(for_markdown(" ".join([checked.plan.why_metric, *trained.remarks])))
     ui.text_table(tables.scores(checked))
     ui.download(checked.scores, "scores", "Download these numbers")
     for note in checked.failure_notes:
@@ -67,6 +65,24 @@ def minutes(visit: Visit) -> None:
         help="A classifier that runs out of its share is left out, and the rest go on.",
         **choices.kept_in(visit.choices, "minutes", building.MINUTES, visit.id),
     )
+
+
+def _finding(trained: Trained) -> None:
+    metric, parts = trained.check.plan.metric, len(trained.model.members)
+    with st.container(gap="xxsmall"):
+        ui.lead("Your model is ready.")
+        blend = f"A blend of {parts} classifiers, whose chances are averaged."
+        st.write(blend if parts > 1 else f"{for_markdown(trained.name)}, trained on all your rows.")
+    with st.container(key="figures", gap="xsmall"):
+        with st.container(horizontal=True, gap="medium"):
+            st.metric(
+                for_markdown(metric.name),
+                metric.format(trained.score),
+                help=for_markdown(metric.meaning),
+                width="content",
+            )
+            st.metric("Always guessing", metric.format(trained.check.baseline), width="content")
+        st.write(for_markdown(f"{trained.model.promise} {trained.outcome.counts_sentence}"))
 
 
 def _files(visit: Visit, trained: Trained, curve: LearningCurve | None) -> None:

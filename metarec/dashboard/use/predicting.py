@@ -31,10 +31,10 @@ def draw(model: Model, model_id: str, kept: dict[str, Any], work: Work) -> None:
     """Draw the uploader and the result. The file stays in ``kept``."""
     finding = st.container()
     words, picture = st.columns([5, 6], gap="medium")
-    with words:
-        _uploader(kept)
     upload: Upload | None = kept.get(NEW_ROWS)
     if upload is None:
+        with words:
+            uploader(kept)
         with finding:
             ui.lead(f"Upload rows for which you want to know {quote(model.target, 40)}.")
         needed = quote_all(model.cleaner.formats_, most=20)
@@ -52,12 +52,15 @@ def draw(model: Model, model_id: str, kept: dict[str, Any], work: Work) -> None:
                 *options,
             )
     except InputError as refusal:
-        picture.error(for_markdown(refusal), icon=":material/error:")
+        finding.error(for_markdown(refusal), icon=":material/error:")
+        with words:
+            uploader(kept)
         reading_controls.controls(upload, expanded=True)
         return
 
     with finding:
         ui.lead(found.counts_sentence)
+        ui.findings(finding for finding in found.findings if finding.severity == "warning")
     with words:
         files = st.container(gap="xsmall")
         wanted = model.usual and st.toggle(
@@ -74,12 +77,19 @@ def draw(model: Model, model_id: str, kept: dict[str, Any], work: Work) -> None:
             del work.about["reasons"]
         with files:
             _downloads(found, upload)
+        uploader(kept)
+        st.caption(f"{for_markdown(upload.name)}: {reading_controls.how_it_was_read(reading)}")
     with picture, st.container(gap="xsmall"):
         ui.plot(your_table.class_sizes(found.counts.rename(str), 6), "predicted-classes")
         _preview(found, reading.cells.shape[1])
-    ui.findings(found.findings)
-    st.caption(f"{for_markdown(upload.name)}: {reading_controls.how_it_was_read(reading)}")
+    ui.findings(finding for finding in found.findings if finding.severity != "warning")
     reading_controls.controls(upload)
+
+
+def uploader(kept: dict[str, Any]) -> None:
+    """Draw the uploader of the rows to predict."""
+    label = "Another file" if NEW_ROWS in kept else "Rows to predict"
+    choices.uploader(label, NEW_ROWS, lambda *file: kept.update({NEW_ROWS: Upload(*file)}))
 
 
 def _with_reasons(
@@ -92,16 +102,6 @@ def _with_reasons(
 
     job.allow(_REASONS_SECONDS)
     return model.predict_file(reading, reasons=True, watch=watch, **options)
-
-
-def _uploader(kept: dict[str, Any]) -> None:
-    def take() -> None:
-        if file := st.session_state[NEW_ROWS]:
-            kept[NEW_ROWS] = Upload(file.name, file.getvalue())
-        else:
-            kept.pop(NEW_ROWS, None)
-
-    st.file_uploader("Rows to predict", key=NEW_ROWS, on_change=take)
 
 
 def _downloads(found: Predictions, upload: Upload) -> None:
@@ -131,7 +131,7 @@ def _downloads(found: Predictions, upload: Upload) -> None:
                     key=f"{title.split()[0]}-{ending}",
                     on_click="ignore",
                     icon=":material/download:",
-                    type="primary" if title == "predictions" else "secondary",
+                    type="primary" if (title, kind) == ("predictions", "CSV") else "secondary",
                 )
 
 
@@ -144,5 +144,5 @@ def _preview(found: Predictions, given: int) -> None:
     shown = ui.as_text(rows.iloc[:, places])
     shown.isetitem(1, 100 * rows.iloc[:, chance])
     bar = st.column_config.ProgressColumn(f"Chance of {name}", format="%.0f%%", max_value=100)
-    st.dataframe(shown, hide_index=True, height=290, column_config={shown.columns[1]: bar})
+    st.dataframe(shown, hide_index=True, height=250, column_config={shown.columns[1]: bar})
     st.caption("The likeliest rows come first here.")

@@ -8,11 +8,12 @@ import streamlit as st
 
 from metarec.charts.style import name_of
 from metarec.dashboard import ui
+from metarec.dashboard.use import case, choices, predicting
 from metarec.dashboard.work import Work
 from metarec.errors import InputError
 from metarec.escaping import for_markdown
 from metarec.training.model import Model
-from metarec.wording import count, join, quote
+from metarec.wording import quote
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,11 @@ def choose(kept: dict[str, Any]) -> Opened | None:
         with left:
             _uploader(kept)
         with right:
-            st.write(
-                "Choose the file that “The model” gave you on Check and use, usually "
-                "`model.joblib`. You don't need the table that it learnt from."
+            st.markdown(
+                "1. **Choose the model file** that Check and use gave you. You don't need the "
+                "table that it learnt from.\n"
+                "1. **Upload the rows** to predict.\n"
+                "1. **Download them** with a prediction, its chance and its reasons."
             )
             st.caption(
                 "A model file can hold a program, so this page opens only those that were saved "
@@ -44,33 +47,38 @@ def choose(kept: dict[str, Any]) -> Opened | None:
             )
             ui.next_step("I have no model yet", "pages/start.py", main=False)
     else:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.markdown(_about(opened), width="stretch")
-            with st.popover("Open another"):
+            with st.popover("Open another", size="small"):
                 _uploader(kept)
-    if refusal := st.session_state.get("model refusal"):
+    if refusal := st.session_state.pop("model refusal", None):
         st.error(for_markdown(refusal), icon=":material/error:")
     return opened
 
 
+def try_a_case(model: Model, kept: dict[str, Any]) -> None:
+    """With no training table, a case starts from one of the rows to predict."""
+    if rows := kept.get(predicting.NEW_ROWS):
+        case.draw(model, rows, kept)
+    else:
+        ui.lead("Upload some rows, and the form starts from one of them.")
+        predicting.uploader(kept)
+
+
 def _about(opened: Opened) -> str:
     model = opened.model
-    members, columns = join(map(name_of, model.members)), len(model.cleaner.formats_)
-    made = f"a blend of {members}" if len(model.members) > 1 else members
+    made = (
+        f"a blend of {len(model.members)}" if len(model.members) > 1 else name_of(model.classifier)
+    )
     what = f"{quote(opened.name, 40)} predicts {quote(model.target, 40)}"
-    how = f"from {count(columns, 'column')}, with {made}. {model.promise}"
-    return f"**{for_markdown(what)}** {for_markdown(how)}"
+    return f"**{for_markdown(what)}** {for_markdown(f'with {made}. {model.promise}')}"
 
 
 def _uploader(kept: dict[str, Any]) -> None:
-    def take() -> None:
-        st.session_state["model refusal"] = None
-        if file := st.session_state["model file"]:
-            try:
-                model = Model.from_signed(file.getvalue(), quote(file.name))
-            except InputError as refusal:
-                st.session_state["model refusal"] = str(refusal)
-            else:
-                kept["saved model"] = Opened(file.name, model)
+    def take(name: str, content: bytes) -> None:
+        try:
+            kept["saved model"] = Opened(name, Model.from_signed(content, quote(name)))
+        except InputError as refusal:
+            st.session_state["model refusal"] = str(refusal)
 
-    st.file_uploader("A saved model", key="model file", on_change=take)
+    choices.uploader("A saved model", "model file", take)
