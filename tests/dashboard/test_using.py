@@ -13,7 +13,7 @@ from metarec.errors import InputError
 from metarec.training import checking, training
 from metarec.training.job import FitFailedError
 
-QUICK = ["logistic", "naive_bayes"]
+QUICK = ["logistic", "knn"]
 
 
 def text_of(app):
@@ -63,13 +63,13 @@ def build(open_app, go, widget, in_process, monkeypatch):
 
 @pytest.fixture
 def hold(monkeypatch):
-    """Make a step of a job wait to be cancelled. Returns the event of its being reached."""
+    """Make a step of a job wait, once, to be cancelled. Returns the event of its being reached."""
 
     def hold(module, step, when=lambda *_: True):
         reached, real = threading.Event(), getattr(module, step)
 
         def waiting(job, *arguments):
-            if not when(*arguments):
+            if reached.is_set() or not when(*arguments):
                 return real(job, *arguments)
             reached.set()
             while not job.cancelled:
@@ -141,26 +141,24 @@ def test_a_case_follows_its_form_and_the_other_tabs_answer(build, widget, loans)
     assert "going from 40 to 80 rows" in finish(app)
 
 
-def test_a_model_stays_until_a_new_one_exists(build, go, widget, hold, loans, monkeypatch):
+def test_a_model_stays_until_a_new_one_exists(build, go, widget, hold, loans):
     app = build(loans)
     first = model_of(app)
 
-    with monkeypatch.context() as patch:
-        patch.setattr(training, "_final_fit", training._final_fit)
-        reached = hold(training, "_final_fit")
-        widget(app.button, "Train again").click().run()
-        reached.wait()
-        go(app, "runtime")
-        assert first.model.promise in go(app, "check")
-        widget(app.button, "Cancel").click().run()
+    reached = hold(training, "_final_fit")
+    widget(app.button, "Train again").click().run()
+    reached.wait()
+    go(app, "runtime")
+    assert first.model.promise in go(app, "check")
+    widget(app.button, "Cancel").click().run()
     assert "Cancelled. Your earlier model stays." in finish(app)
     assert model_of(app) is first
 
-    widget(app.multiselect, "Classifiers to add").set_value(["knn"]).run()
+    widget(app.multiselect, "Classifiers to add").set_value(["svm"]).run()
     widget(app.button, "Check these").click().run()
     finish(app)
     checked = model_of(app).check
-    assert set(checked.predictions) == {*QUICK, "knn"}
+    assert set(checked.predictions) == {*QUICK, "svm"}
     assert checked.predictions["logistic"] is first.check.predictions["logistic"]
 
     widget(app.selectbox, "Classifier").set_value("knn").run()

@@ -55,7 +55,9 @@ def table(make_loans):
         opened=pd.date_range("2020-01-13", periods=150, freq="3D")[
             random.permutation(150)
         ].strftime("%d/%m/%Y"),
-        channels=random.choice(["Email; Phone", "Email", "Post; Phone", "Post; Email; Phone"], 150),
+        channels=random.choice(
+            ["Email; Phone", "Email", "Phone", "Post; Phone", "Post; Email; Phone"], 150
+        ),
         note=[" ".join(random.choice(words, 9)) for _ in range(150)],
         client=[f"SECRET-{number:04}" for number in range(150)],
     )
