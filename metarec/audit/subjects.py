@@ -65,12 +65,16 @@ class Grouping:
         An amount, such as an age, is about as common as the next one, and rarer at the ends.
         """
         if self.numbers is None:
-            return self.column not in self.dataset.texts
+            return not self._is_content
         if is_measurement(self.dataset.source[self.column]):
             return False
         sizes = np.log(self.sizes)
         spread = self.sizes.std() > 0.75 * self.sizes.mean()
         return not (spread and np.mean(np.diff(sizes) ** 2) < 1.2 * sizes.var())
+
+    @property
+    def _is_content(self) -> bool:
+        return self.dataset.columns[self.column] in ("text", "list")
 
     @property
     def regular(self) -> bool:
@@ -149,7 +153,7 @@ class Grouping:
         if self.regular and (self.balanced or self.has_visits):
             return own or self._numbered or self.likeness >= 0.1
         if own and n >= 100 and usual >= 3:  # as customers, of whom a few order very often
-            return self.column not in self.dataset.texts
+            return not self._is_content
         if not self.could_be_name or self.evidence < 4:
             return False
         if own and usual <= _FEW_ROWS:
@@ -185,7 +189,8 @@ class Grouping:
     @property
     def is_doubtful(self) -> bool:
         """Whether the values may be things, such as shops, that new rows may or may not share."""
-        if not self._classes_recur or (len(self.sizes) < _MANY and not self.regular):
+        few_and_uneven = len(self.sizes) < _MANY and self.sizes.std() > self.sizes.mean() / 2
+        if few_and_uneven or self._is_content or not self._classes_recur:
             return False
         if not self.could_be_name:
             return self.evidence >= 4 and self.own >= 0.6
