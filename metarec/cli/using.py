@@ -36,7 +36,7 @@ def check(options: Namespace) -> None:
     """Print the cross-validated scores."""
     _check_outputs(options, [options.script, options.report], [options.file])
     goal, plan = _planned(options)
-    checked = finished(_watch(partial(run_check, plan, options.budget)))
+    checked = finished(_watch(partial(run_check, plan, options.budget), plan.workers))
     _write_extras(options, checked, goal, None)
     if options.json:
         print_json(_as_json(checked, goal))
@@ -54,7 +54,7 @@ def train(options: Namespace) -> None:
         trained.model.save(options.out, overwrite=options.overwrite)
         return trained if options.json and not options.report else trained.with_importance(job)
 
-    trained = _watch(work)
+    trained = _watch(work, max(plan.workers, options.tune > 0))
     model, checked = trained.model, trained.check
     _write_extras(options, checked, goal, trained)
     if options.json:
@@ -109,9 +109,9 @@ def _planned(options: Namespace) -> tuple[Goal, Plan]:
     return goal, plan
 
 
-def _watch(work: Callable[[Job[Result]], Result]) -> Result:
+def _watch(work: Callable[[Job[Result]], Result], workers: int) -> Result:
     with progress_bar(only_on_terminal=True) as show:
-        return Job(work).wait(lambda job: show(Progress(job.stage, 0, 0, job.share)))
+        return Job(work, workers).wait(lambda job: show(Progress(job.stage, 0, 0, job.share)))
 
 
 def _write_extras(options: Namespace, checked: Check, goal: Goal, trained: Trained | None) -> None:

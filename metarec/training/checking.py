@@ -1,5 +1,6 @@
 """Cross-validate some classifiers on a user's table."""
 
+import threading
 import time as clock
 from collections.abc import Collection
 from contextlib import suppress
@@ -51,7 +52,8 @@ def check(table: Any, target: str, *, budget: float = BUDGET_SECONDS, **options:
         ``failures``, and the rest go on.
     table, target, options : as for `recommend`: ``metric``, ``kinds`` and so on.
     """
-    return finished(Job(partial(run_check, plan_for(table, target, **options), budget)).wait())
+    plan = plan_for(table, target, **options)
+    return finished(Job(partial(run_check, plan, budget), plan.workers).wait())
 
 
 def plan_for(
@@ -118,18 +120,28 @@ def run_check(plan: Plan, budget: float, job: Job[Any], earlier: Check | None = 
     waiting = [c for key, c in plan.candidates.items() if key not in {*found.predictions, *dropped}]
     # The likely quickest go first, so that the time they do not need goes to the slow ones.
     waiting.sort(key=lambda candidate: (candidate.key in plan.costly, candidate.growth))
-    for place, candidate in enumerate(waiting):
+    lock, done = threading.Lock(), []
+
+    def take(place: int) -> None:
+        nonlocal found
+        candidate, folds = waiting[place], []
         job.get_ready()
-        deadline = clock.monotonic() + job.seconds_in_hand * 2 / (len(waiting) - place + 1)
-        folds: list[OutOfFold] = []
+        turns = (len(waiting) - place - 1) // job.at_once + 1
+        deadline = clock.monotonic() + job.seconds_in_hand * 2 / (turns + 1)
         try:
             for split in plan.splits:
-                share = (place + len(folds) / len(plan.splits)) / len(waiting)
+                share = len(done) / len(plan.splits) / len(waiting)
                 job.report(f"Checking {candidate.name}", share, found)
                 folds.append(tested(job, candidate, plan.sample, [split], deadline))
-            found = found.with_result(candidate, OutOfFold.join(folds))
+                done.append(split)
+            with lock:
+                found = found.with_result(candidate, OutOfFold.join(folds))
         except FitFailedError as failure:
-            found = replace(found, failures={**found.failures, candidate.key: str(failure)})
+            with lock:
+                found = replace(found, failures={**found.failures, candidate.key: str(failure)})
+
+    job.get_ready()
+    job.map(take, range(len(waiting)))
     return found
 
 

@@ -100,7 +100,7 @@ class RecommendedClassifier(ClassifierMixin, BaseEstimator):
             ]
         folds = _FOLDS_TO_CALIBRATE if len(keys) == 1 else None
         plan = plan_check(dataset, self.metric, advice, keys, blend=False, folds=folds)
-        trained = Job(partial(check_and_train, plan, _NO_LIMIT), isolated=False).wait()
+        trained = Job(partial(check_and_train, plan, _NO_LIMIT), workers=0).wait()
         self.model_, self.classifier_ = trained.model, trained.model.classifier
         for finding in trained.check.findings:
             if finding.severity == "warning" and finding.columns != (dataset.target,):

@@ -5,14 +5,20 @@ A job knows nothing of any front end. It ends by itself when its time is up.
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext, suppress
+from queue import LifoQueue
 from typing import Any, Generic, TypeVar
+
+from threadpoolctl import threadpool_limits
 
 from metarec.errors import InputError
 from metarec.worker import Worker, WorkerStoppedError
 
 Result = TypeVar("Result")
 Value = TypeVar("Value")
+Item = TypeVar("Item")
 
 _START_UP_SECONDS = 120
 
@@ -24,7 +30,8 @@ class FitFailedError(Exception):
 class Job(Generic[Result]):
     """Runs ``work(job)`` in a thread, from the moment it is made.
 
-    A job that is not ``isolated`` fits in that thread. It starts sooner, but cannot stop a fit.
+    Its fits run in so many ``workers``. With none they run in that thread, which starts sooner, but
+    cannot be stopped inside a fit.
 
     Attributes
     ----------
@@ -34,14 +41,16 @@ class Job(Generic[Result]):
     error : why there is no result.
     """
 
-    def __init__(self, work: Callable[["Job[Result]"], Result], *, isolated: bool = True) -> None:
+    def __init__(self, work: Callable[["Job[Result]"], Result], workers: int = 1) -> None:
         self.stage, self.share = "Starting", 0.0
         self.result: Result | None = None
         self.so_far: Any = None
         self.error: BaseException | None = None
         self.cancelled = False
         self._seconds, self._started = 0.0, time.monotonic()
-        self._worker = Worker() if isolated else None
+        self._workers: list[Worker] = []
+        self._idle: LifoQueue[Worker] = LifoQueue()
+        self.add_workers(workers)
         self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
         self._thread.start()
 
@@ -66,8 +75,7 @@ class Job(Generic[Result]):
     def cancel(self) -> None:
         """Stop at once, even in the middle of a fit. What was reported so far is kept."""
         self.cancelled = True
-        if self._worker:
-            self._worker.close()
+        self._close()
         if threading.current_thread() is not self._thread:
             self._thread.join(2)
 
@@ -85,6 +93,24 @@ class Job(Generic[Result]):
             raise self.error
         assert self.result is not None
         return self.result
+
+    @property
+    def at_once(self) -> int:
+        """How many fits can run side by side."""
+        return max(len(self._workers), 1)
+
+    def add_workers(self, more: int) -> None:
+        """For the work: use more processors. Their processes start when they are needed."""
+        for worker in [Worker() for _ in range(more)]:
+            self._workers.append(worker)
+            self._idle.put(worker)
+
+    def map(self, function: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
+        """For the work: apply a function that calls a worker to the items, several at once."""
+        if self.at_once == 1:
+            return [function(item) for item in items]
+        with ThreadPoolExecutor(self.at_once) as threads:
+            return list(threads.map(function, items))
 
     def allow(self, seconds: float) -> None:
         """For the work: start a stage that may take so long."""
@@ -105,9 +131,13 @@ class Job(Generic[Result]):
         if self.cancelled or allowed <= 0:
             raise FitFailedError("it was cancelled" if self.cancelled else "it ran out of time")
         try:
-            if self._worker is None:
+            if not self._workers:
                 return function(*arguments)
-            return self._worker.call(function, *arguments, seconds=allowed)
+            worker = self._idle.get()
+            try:
+                return worker.call(function, *arguments, seconds=allowed)
+            finally:
+                self._idle.put(worker)
         except WorkerStoppedError as stopped:
             raise FitFailedError(str(stopped)) from None
         except Exception as error:  # whatever one classifier raises, the others go on
@@ -115,23 +145,29 @@ class Job(Generic[Result]):
             raise FitFailedError(f"it failed: {first_line}") from error
 
     def get_ready(self) -> None:
-        """For the work: start the worker if need be. That is not charged to the allowance."""
-        if self._worker and not (self._worker.is_started or self.cancelled):
-            before = time.monotonic()
-            try:
-                self._worker.call(_import_libraries, seconds=_START_UP_SECONDS)
-            except WorkerStoppedError:
-                return  # the next call says why
+        """For the work: start the workers if need be. That is not charged to the allowance."""
+        before, cold = time.monotonic(), [w for w in self._workers if not w.is_started]
+        if cold and not self.cancelled:
+            self.map(_start, cold)
             self._started += time.monotonic() - before
 
     def _run(self, work: Callable[["Job[Result]"], Result]) -> None:
         try:
-            self.result = work(self)
+            with nullcontext() if self._workers else threadpool_limits(1):  # as in a worker
+                self.result = work(self)
         except Exception as error:  # handed to whoever waits
             self.error = error
         finally:
-            if self._worker:
-                self._worker.close()
+            self._close()
+
+    def _close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+
+
+def _start(worker: Worker) -> None:
+    with suppress(WorkerStoppedError):  # the next call says why
+        worker.call(_import_libraries, seconds=_START_UP_SECONDS)
 
 
 def _import_libraries() -> None:

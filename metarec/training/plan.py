@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+from joblib import cpu_count
 from sklearn.base import BaseEstimator, is_regressor
 
 from metarec.advice.recommendation import Recommendation
@@ -26,6 +27,7 @@ from metarec.training.blend import BLEND
 from metarec.wording import quote
 
 _MANY_ROWS = 5_000
+_QUICK_SECONDS, _SECONDS_FOR_A_WORKER, _MOST_WORKERS = 0.7, 8, 4
 _RACED_FROM_ROWS = 6_000
 
 
@@ -60,6 +62,15 @@ class Plan:
     def splitting(self) -> Splitting:
         """How the rows are split."""
         return self.audit.splitting
+
+    @property
+    def workers(self) -> int:
+        """How many worker processes are worth starting. A small table's short list needs none."""
+        seconds = usual_seconds(self.sample)
+        if self.advised and seconds < _QUICK_SECONDS and not self.dataset.texts:
+            return 0
+        worth = int(seconds * len(self.splits) * len(self.candidates) / _SECONDS_FOR_A_WORKER)
+        return max(min(worth, len(self.candidates), cpu_count(), _MOST_WORKERS), 1)
 
     @property
     def findings(self) -> tuple[Finding, ...]:

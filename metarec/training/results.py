@@ -46,8 +46,9 @@ class Check(Summarised):
         return replace(
             self,
             plan=replace(self.plan, candidates={**self.candidates, key: candidate}),
-            predictions={**self.predictions, key: found},
-            calibrated={**self.calibrated, key: found.calibrated()},
+            # In an order that does not depend on which finished first.
+            predictions=dict(sorted({**self.predictions, key: found}.items())),
+            calibrated=dict(sorted({**self.calibrated, key: found.calibrated()}.items())),
         )
 
     def without(self, key: str, why: str) -> "Check":
@@ -172,6 +173,10 @@ class Check(Summarised):
     def blend(self) -> Blend:
         """The weights and calibrations of the finished classifiers' blend."""
         return Blend.fit(self.predictions)
+
+    def blend_of(self, key: str) -> Blend:
+        """Return what a model is made from: the `blend`, or one calibrated classifier."""
+        return self.blend if key == BLEND else Blend.fit({key: self.predictions[key]})
 
     @property
     def blend_score(self) -> float | None:

@@ -8,20 +8,18 @@ from uuid import uuid4
 
 import pandas as pd
 
-from metarec.audit.splitting import sample_rows
 from metarec.classifiers.default_metric import is_uneven
 from metarec.classifiers.metrics import ACCURACY, ROC_AUC, Metric
 from metarec.errors import InputError
 from metarec.portable import Step
 from metarec.summaries import Summarised, warnings_in
-from metarec.tables.dataset import Dataset
 from metarec.training import releases
-from metarec.training.blend import BLEND, Blend
+from metarec.training.blend import BLEND
 from metarec.training.checking import BUDGET_SECONDS, finished, plan_for, run_check
 from metarec.training.cutoff import Goal
 from metarec.training.explanations import usual_values
 from metarec.training.export import assemble
-from metarec.training.fitting import fit_candidate
+from metarec.training.final_fit import fit_members
 from metarec.training.importance import column_importance
 from metarec.training.job import FitFailedError, Job
 from metarec.training.model import Model
@@ -33,7 +31,6 @@ from metarec.wording import join
 
 _NOT_TUNED = "Tuning was skipped because {}. The defaults were kept."
 _IMPORTANCE_SECONDS = 60
-_MARGIN = 0.5  # of the time left, that a fit may be expected to take
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,7 +88,7 @@ class Trained(Summarised):
     def importance(self) -> pd.DataFrame | None:
         """How much each column matters to the weightiest member, found when first asked for."""
         if not self.found_importance:
-            Job(self.with_importance).wait()
+            Job(self.with_importance, min(self.check.plan.workers, 1)).wait()
         return self.found_importance["columns"]
 
     def with_importance(self, job: Job[Any]) -> "Trained":
@@ -148,14 +145,16 @@ def train(
     """
     goal = Goal(positive, cutoff, act_on, costs)
     plan = plan_for(table, target, **{"classifiers": classifier, **options})
-    return Job(partial(check_and_train, plan, budget, goal=goal, tune_seconds=tune)).wait()
+    work = partial(check_and_train, plan, budget, goal=goal, tune_seconds=tune)
+    return Job(work, max(plan.workers, tune > 0)).wait()
 
 
 def train_checked(
     checked: Check, key: str | None = None, goal: Goal | None = None, budget: float = BUDGET_SECONDS
 ) -> Trained:
     """Fit one of a check's classifiers, ``"blend"``, or by default its choice, on all the rows."""
-    return Job(partial(run_training, checked, budget, key=key, goal=goal)).wait()
+    work = partial(run_training, checked, budget, key=key, goal=goal)
+    return Job(work, checked.plan.workers).wait()
 
 
 def check_and_train(
@@ -198,29 +197,18 @@ def run_training(
     dataset = checked.plan.splitting.usable(checked.plan.dataset)
     fitted: dict[str, list[Step]] = {}
     while True:
-        chosen = (
-            checked.choice if key is None or (key == BLEND and checked.blend_score is None) else key
-        )
-        blend = (
-            checked.blend if chosen == BLEND else Blend.fit({chosen: checked.predictions[chosen]})
-        )
-        if not (waiting := [member for member in blend.weights if member not in fitted]):
+        to_choose = key is None or (key == BLEND and checked.blend_score is None)
+        chosen = checked.choice if to_choose else str(key)
+        blend = checked.blend_of(chosen)
+        waiting = [member for member in blend.weights if member not in fitted]
+        failures = fit_members(job, checked, waiting, dataset, fitted, notes)
+        if not failures:
             break
-        member = min(waiting, key=lambda k: checked.predictions[k].cpu_seconds.sum())
-        job.report(
-            f"Training {checked.name(member)} on all the rows",
-            1 - len(waiting) / len(blend.weights),
-        )
-        try:
-            fitted[member] = _final_fit(job, checked, member, dataset, len(waiting), notes)
-        except FitFailedError as failure:
-            failed = f"{checked.name(member)} was not trained, because {failure}."
+        for member, why in failures.items():
+            notes.append(f"{checked.name(member)} was not trained, because {why}.")
             if job.cancelled or member == key or len(checked.predictions) == 1:
-                raise InputError(
-                    f"{failed} Allow more time, or choose a faster classifier."
-                ) from None
-            notes.append(failed)
-            checked = checked.without(member, f"it could not be trained on all the rows: {failure}")
+                raise InputError(f"{notes[-1]} Allow more time, or choose a faster classifier.")
+            checked = checked.without(member, f"it could not be trained on all the rows: {why}")
 
     decision = checked.outcome(chosen, goal).decision
     pipeline = assemble(dataset.cleaner, fitted, blend, dataset.class_labels, decision)
@@ -237,34 +225,3 @@ def run_training(
         usual=usual_values(dataset),
     )
     return Trained(model, checked, goal, tuning, notes)
-
-
-def _final_fit(
-    job: Job[Any], checked: Check, key: str, dataset: Dataset, waiting: int, notes: list[str]
-) -> list[Step]:
-    """Fit on all the rows or, if the check's times show that this cannot finish, on a sample."""
-    candidate, y = checked.candidates[key], dataset.y
-    timed_rows = len(checked.plan.splits[-1][0])
-    timed_seconds = max(checked.predictions[key].cpu_seconds[-1], 1e-3)
-    job.get_ready()
-    seconds = job.seconds_in_hand * 2 / (waiting + 2)  # some is kept back, to try again with
-    affordable = timed_rows * max(_MARGIN * seconds / timed_seconds, 1) ** (1 / candidate.growth)
-
-    def fit(most_rows: float, seconds: float | None) -> list[Step]:
-        rows = sample_rows(y, int(min(most_rows, len(y))))
-        data = dataset.text_as, dataset.features.iloc[rows], y[rows]
-        steps = job.call(fit_candidate, candidate, *data, seconds=seconds)
-        if len(rows) < len(y):
-            notes.append(
-                f"{candidate.name} learnt from {len(rows):,} of the {len(y):,} rows, since all "
-                "could not be done in the time allowed."
-            )
-        return steps
-
-    try:
-        return fit(affordable, seconds)
-    except FitFailedError:
-        if min(affordable, len(y)) < 1.5 * timed_rows:
-            raise
-        job.get_ready()
-        return fit(timed_rows, None)

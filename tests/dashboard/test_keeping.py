@@ -66,7 +66,7 @@ def test_a_result_stays_until_a_new_one_exists():
     work, go_on = Work(), threading.Event()
 
     def start(task):
-        work.start("model", lambda: Job(task, isolated=False))
+        work.start("model", lambda: Job(task, workers=0))
         return work.jobs["model"]
 
     def slow(job):
@@ -116,7 +116,7 @@ def test_another_sheet_keeps_the_choices_that_apply_and_the_rest_come_back(workb
 
 def test_results_outlive_a_choice_that_changes_nothing_or_is_undone(workbook):
     work = workbook.work()
-    work.start("check", lambda: Job(lambda job: "done", isolated=False))
+    work.start("check", lambda: Job(lambda job: "done", workers=0))
 
     workbook.file_options |= {"sheet": "loans", "header_row": 1}
     assert workbook.work() is work

@@ -128,7 +128,7 @@ def test_start_again_lets_go_of_the_table(open_app, go, widget, loans):
 def test_a_table_with_results_can_be_gone_back_to(open_app, go, widget, loans):
     app = open_app(loans)
     work = app.session_state.visit.work()
-    work.start("check", lambda: Job(lambda job: "done", isolated=False))
+    work.start("check", lambda: Job(lambda job: "done", workers=0))
     widget(app.button, "Penguins").click().run()
 
     widget(app.button, "Go back to").click().run()

@@ -1,5 +1,6 @@
 import time
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from metarec import CLASSIFIERS, InputError
 from metarec.training import checking
 from metarec.training.job import FitFailedError, Job
 from metarec.training.selection import score_after_choosing
+from metarec.training.training import check_and_train
 
 FOLDS = StratifiedKFold(10, shuffle=True, random_state=0)
 
@@ -86,6 +88,15 @@ def test_one_that_fails_or_overruns_is_reported_and_the_rest_go_on(loans):
     assert checked.ranked == ["svm"]
     assert "n_neighbors" in checked.failures["knn"]
     assert "time" in checked.failures["mlp"]
+
+
+def test_several_workers_find_what_one_does(loans, in_process):
+    plan = checking.plan_for(loans, "outcome", classifiers=["svm", "knn", "c45"], folds=3)
+
+    one, three = (Job(partial(check_and_train, plan, 60), n).wait() for n in (1, 3))
+
+    assert three.check.fold_scores().equals(one.check.fold_scores())
+    assert three.model.predict(loans).equals(one.model.predict(loans))
 
 
 def test_checking_more_adds_to_an_earlier_check(loans, in_process):
