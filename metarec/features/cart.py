@@ -81,8 +81,10 @@ def best_cut(
         left[k] = 0
         right_squares += counts[k] * counts[k]
     best, place = rival * (1 - 1e-12), 0
+    if len(counts) == 2:
+        return _best_cut_of_two(order, rank, y, counts[1], best)
     for i in range(1, n):
-        row = order[i - 1]
+        row = order[np.uint64(i - 1)]
         moved = left[y[row]]
         left[y[row]] = moved + 1
         left_squares += 2 * moved + 1
@@ -90,6 +92,25 @@ def best_cut(
         scaled = left_squares * (n - i) + right_squares * i
         if scaled > best * (i * (n - i)) and rank[row] != rank[order[i]]:
             best, place = scaled / (i * (n - i)) * (1 + 1e-14), i
+    return best, place
+
+
+@compiled
+def _best_cut_of_two(
+    order: np.ndarray, rank: np.ndarray, y: np.ndarray, ones: int, best: float
+) -> tuple[float, int]:
+    """With two classes, purity follows from how far the left side's ones exceed their share."""
+    n, place, excess = len(order), 0, 0
+    squares = ones * ones + (n - ones) * (n - ones)
+    needed = (best * n - squares) / 2 - 1e-6
+    for i in range(1, n):
+        row = order[np.uint64(i - 1)]
+        excess += n * np.int64(y[row]) - ones
+        if excess * excess > needed * (i * (n - i)) and rank[row] != rank[order[i]]:
+            purity = (squares * i * (n - i) + 2 * excess * excess) // n / (i * (n - i))
+            if purity > best:
+                best, place = purity * (1 + 1e-14), i
+                needed = (best * n - squares) / 2 - 1e-6
     return best, place
 
 
