@@ -16,8 +16,8 @@ MAX_ROWS = 10_000
 """The costly measures take a stratified sample of this many rows."""
 MAX_PAIRED_COLUMNS = 500
 """Measures over pairs of columns take a sample of this many."""
-MAX_MATRIX_CELLS = 20_000_000
-"""Distances, trees and landmarks take as many columns as fit in this many cells."""
+MAX_MATRIX_COLUMNS, MAX_MATRIX_CELLS = 1_000, 1_000_000
+"""Distances, trees and landmarks take this many columns, or more if they fit in this many cells."""
 
 Result = TypeVar("Result")
 
@@ -78,9 +78,8 @@ class Workbench:
     @cached_property
     def matrix_columns(self) -> list[Encoded]:
         """The encoded columns that distances, trees and landmarks use."""
-        return [
-            self.encoded[j] for j in sample(len(self.encoded), MAX_MATRIX_CELLS // len(self.rows))
-        ]
+        most = max(MAX_MATRIX_COLUMNS, MAX_MATRIX_CELLS // len(self.rows))
+        return [self.encoded[j] for j in sample(len(self.encoded), most)]
 
 
 def sample(size: int, most: int) -> np.ndarray:

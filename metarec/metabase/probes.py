@@ -39,7 +39,12 @@ FAILURE = "failure"
 _CLASS_SHARES = ((0.5, 0.5), (0.8, 0.2), (0.4, 0.3, 0.3), (0.6, 0.25, 0.15))
 _ROWS = 320  # a booster shows how it cuts a column into bins only if it has over 256 values
 _WORDS = "the a car truck road wheel dog cat horse bird bread milk apple river hill rain"
-_LIMITS = workbench.MAX_ROWS, workbench.MAX_PAIRED_COLUMNS, workbench.MAX_MATRIX_CELLS
+_LIMITS = (
+    workbench.MAX_ROWS,
+    workbench.MAX_PAIRED_COLUMNS,
+    workbench.MAX_MATRIX_COLUMNS,
+    workbench.MAX_MATRIX_CELLS,
+)
 
 
 def made_up_table(seed: int, shares: tuple[float, ...], rows: int = _ROWS) -> pd.DataFrame:
