@@ -4,11 +4,14 @@ import pandas as pd
 
 from metarec.advice.recommendation import Recommendation
 from metarec.classifiers.candidates import CLASSIC_KEYS
+from metarec.features.profile import profile_of
 from metarec.metabase.store import MetaBase
 from metarec.paths import DATA
 from metarec.storage import read_frame
 from metarec.study.standings import comparable
 from metarec.tables.labels import FOLDS
+
+_MOST_USUAL_SHARE = 1 / 15  # of the time of trying every classifier
 
 
 def measuring_costs(costs: pd.DataFrame) -> pd.DataFrame:
@@ -27,14 +30,20 @@ def stored_costs(base: MetaBase) -> pd.DataFrame:
 
 
 def costs_of(advice: Recommendation) -> pd.Series:
-    """Return the same for an advised table: measuring as it was timed, and trying as estimated."""
-    measures, trials = advice.profile.seconds, advice.profile.trials.seconds
-    trying = FOLDS * advice.ranking.set_index("classifier").seconds
+    """Return the same for an advised table: measuring as it was timed, and trying as estimated.
+
+    The first table after installing waits for the measures to be compiled. So a time that is out
+    of all proportion is taken once more.
+    """
+    trying, measured = FOLDS * advice.ranking.set_index("classifier").seconds, advice.profile
+    if measured.seconds + measured.trials.seconds > max(1, _MOST_USUAL_SHARE * trying.sum()):
+        measured = profile_of(measured.dataset)
+        measured.trials.results()
     return pd.Series(
         {
-            "all": measures,
-            "trials": trials,
-            "advice": measures + trials,
+            "all": measured.seconds,
+            "trials": measured.trials.seconds,
+            "advice": measured.seconds + measured.trials.seconds,
             "candidates": trying.sum(),
             "classifiers": trying.reindex(CLASSIC_KEYS).sum(skipna=False),
         }

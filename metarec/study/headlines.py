@@ -3,8 +3,9 @@
 import pandas as pd
 
 from metarec.classifiers.candidates import CLASSIFIERS
+from metarec.classifiers.metrics import METRICS
 from metarec.study.benchmark.recommenders import BEST_FIXED, CHEAT_SHEET, SHIPPED, TRIAL_WINNER
-from metarec.study.benchmark.rivals import CONTENDERS, MAIN_SCORES, SCORES
+from metarec.study.benchmark.rivals import CONTENDERS, MAIN_SCORES
 from metarec.study.measures import groups, measures
 from metarec.wording import count, join
 
@@ -61,7 +62,7 @@ def about_rivals(leads: pd.DataFrame) -> str:
     main = leads[leads.score == leads.corpus.map(MAIN_SCORES)].drop_duplicates("corpus")
     found = [
         f"{_compared(row.lead, row.error)} {CONTENDERS[row.rival][0]} on "
-        f"{count(row.tables, f'{row.corpus} table')} ({SCORES[row.score]})"
+        f"{count(row.tables, f'{row.corpus} table')} ({METRICS[row.score].in_sentence})"
         for row in main.itertuples()
     ]
     return f"On held-back rows, metarec's model scored {', and '.join(found)}."

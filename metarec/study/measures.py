@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from metarec.advice.inputs import ANCHOR, sinh_scaled
+from metarec.advice.reasons import SMALL_VERSION_OF
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.features.profile import in_group_order
 from metarec.features.registry import GROUPS, META_FEATURES
@@ -15,17 +16,6 @@ from metarec.features.trial_methods import TRIALS
 
 TRIAL_FITS = "trials"
 _TRIAL = "trial."
-COUSINS = {
-    "linear": "logistic",
-    "neighbours": "knn",
-    "smooth": "svm",
-    "tight": "svm_tight",
-    "forest": "extra_trees",
-    "shallow": "xgboost_shallow",
-    "deep": "xgboost_deep",
-    "network": "mlp",
-}
-"""The candidate that each trial fit is a small version of."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +51,9 @@ def measures() -> dict[str, Measure]:
         "How well the trial fits did on average: a first guess at how easy the table is.",
     )
     for key, trial in TRIALS.items():
+        name = CLASSIFIERS[SMALL_VERSION_OF[key]].name if key in SMALL_VERSION_OF else trial.name
         found[_TRIAL + key] = Measure(
-            f"Trial fit: {CLASSIFIERS[COUSINS[key]].name if key in COUSINS else trial.name}",
+            f"Trial fit: {name}",
             TRIAL_FITS,
             f"By how many points a quick fit of {trial.name} led the average of the "
             f"{len(TRIALS)} trial fits, on a sample of the table.",

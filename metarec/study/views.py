@@ -3,6 +3,7 @@
 import pandas as pd
 
 from metarec.classifiers.candidates import CLASSIFIERS
+from metarec.classifiers.metrics import METRICS
 from metarec.metabase.store import MetaBase
 from metarec.study.benchmark.judging import FLAML, FOREST
 from metarec.study.benchmark.ranking_quality import DEPTHS
@@ -92,5 +93,6 @@ def small_sets(study: Study) -> pd.DataFrame:
 
 def input_name(column: str) -> str:
     """Return the plain name of one of the meta-model's inputs, with the form that it has."""
-    key = measure_of(column)
-    return measures()[key].name + ("" if key == column else f" (as {column})")
+    key, metric = measure_of(column), column.rpartition(".")[2]
+    form = f", by {METRICS[metric].in_sentence}" if metric in METRICS else ", as a lead"
+    return measures()[key].name + form * (key != column)

@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from metarec import CLASSIFIERS
+from metarec import CLASSIFIERS, recommend
 from metarec.dashboard import ui
 from metarec.metabase.store import MetaBase
 from metarec.paths import DATA
+from metarec.study.costs import costs_of
 
 VIEWS = {
     "classifiers": ("view", ["Who wins where", "Two classifiers", "Cheat sheet", "Every score"]),
@@ -130,7 +131,8 @@ def test_the_weightiest_measure_leads_and_a_chosen_one_stays(show):
     text = show("importance", lead="knn")
     ranked = charts(show.app)[0]
     assert list(numbers(ranked["data"][0]["x"])) == list(rows.increase)
-    assert ranked["layout"]["annotations"][0]["text"].replace("<br>", " ") in text.split("####")[1]
+    label = ranked["layout"]["annotations"][0]["text"].replace("<br>", " ")
+    assert f"#### “{label.rpartition(':')[0]}” says most" in text
 
     picker = show.app.selectbox(key="measure")
     assert all(any(key in option for option in picker.options) for key in ("one_nn", "c_index"))
@@ -183,6 +185,16 @@ def test_every_view_marks_your_table_and_offers_its_numbers_by_name(
     cells = {str(cell) for table in offered for cell in [*table, *table.head(20).to_numpy().flat]}
     assert not cells & {*CLASSIFIERS, "default", "forest_all", "dataset", "sil"}
     assert "loans" not in str(show.app.query_params) and "outcome" not in str(show.app.query_params)
+
+
+def test_compiling_is_not_counted_as_the_cost_of_advice(loans):
+    advice = recommend(loans, "outcome")
+    after_installing = replace(advice, profile=replace(advice.profile, seconds=9_999))
+
+    costs = costs_of(after_installing)
+
+    assert 0 < costs["all"] < costs.advice < 9_999
+    assert costs.candidates == pytest.approx(10 * advice.ranking.seconds.sum())
 
 
 def test_your_own_meta_base_is_shown_and_offers_its_study(show, tmp_path, monkeypatch):

@@ -21,7 +21,9 @@ def test_a_bar_opens_its_measure_and_a_dot_its_card(page, address):
     name = ranked.locator(".annotation-text").nth(2).text_content()
 
     click(page, ranked.locator(".bars").last.locator(".point").nth(2))
-    expect(page.get_by_test_id("stMain").locator("strong", has_text=name[:15]).last).to_be_visible()
+    expect(
+        page.get_by_test_id("stMain").locator("strong", has_text=name.rpartition(":")[0]).last
+    ).to_be_visible()
     expect(page).to_have_url(re.compile("measure="))
 
     page.get_by_role("link", name="Classifiers").click()

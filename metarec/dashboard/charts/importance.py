@@ -23,7 +23,7 @@ def bars(rows: pd.DataFrame, title: str, unit: str, chosen: str = "") -> go.Figu
     """A bar for each row's ``value``, with its ``name``, ``group``, ``key`` and any ``error``."""
     errors = rows.get("error")
     span = span_of(rows.value, 0 if errors is None else errors)
-    labels = rows.name + (rows.value.map(": {:+z.2f}".format) if errors is None else "")
+    labels = rows.name + rows.value.map((": {:+z.2f}" if errors is None else ": {:z.1f}%").format)
     labelled = LabelledRows(labels, span, title=title)
     labelled.bars(rows.value, [*map(colour_of_group, rows.group)], errors)
     hovers = [

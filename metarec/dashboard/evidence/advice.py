@@ -7,7 +7,7 @@ from metarec.charts.style import name_of
 from metarec.classifiers.metrics import METRICS
 from metarec.dashboard import ui
 from metarec.dashboard.charts import advice as charts
-from metarec.dashboard.evidence import controls, stored
+from metarec.dashboard.evidence import controls, page, stored
 from metarec.metabase.store import MetaBase
 from metarec.study import headlines, views
 from metarec.study.benchmark import rivals
@@ -50,8 +50,8 @@ def draw(base: MetaBase) -> None:
     with ui.panel("Other ways of learning from the stored tables") as panel:
         if panel.open:
             _other_recommenders(strictest, same_rows)
-    with ui.panel("What we aimed for"):
-        ui.verdicts(study.targets, ["The target, for accuracy on all tables", "Our figure"])
+    with ui.panel("What we aimed for, in accuracy on all tables"):
+        page.verdicts(study.targets)
 
 
 def _over(name: str) -> str:
@@ -92,9 +92,10 @@ def _against_other_tools(leads: pd.DataFrame) -> None:
             ]
             _lead_chart(own.lead, own.error, f"against-others-{corpus}", " ".join(given))
     st.caption(
-        "Each was a whole process, started cold on one core, which learnt from two thirds of a "
-        "table and was scored on the rest. metarec had no options, and no stored results of that "
-        "table's family."
+        "Each was a whole process on one core, started cold, which learnt from two thirds of a "
+        "table and was scored on the rest. metarec had its meta-model cached, as after a first "
+        "use, but no stored results of that table's family. It was given no option, except to go "
+        "by accuracy on the research tables."
     )
 
 

@@ -9,7 +9,7 @@ from metarec.dashboard.charts.importance import colour_of_group
 from metarec.dashboard.evidence import controls, stored, yours
 from metarec.metabase.store import MetaBase
 from metarec.study import headlines
-from metarec.study.costs import costs_of, group_seconds
+from metarec.study.costs import group_seconds
 from metarec.study.measures import groups
 from metarec.wording import duration
 
@@ -61,10 +61,10 @@ def against_trying(base: MetaBase) -> None:
 
 
 def _yours(roles: dict[str, str]) -> pd.Series | None:
-    if (advice := yours.advice("accuracy")) is None:
+    if (seconds := yours.costs()) is None:
         yours.invite("Choose a table, and see its times")
         return None
-    own = costs_of(advice).reindex(list(roles)).rename(roles)
+    own = seconds.reindex(list(roles)).rename(roles)
     if not (own > 0).all():
         st.caption("Your table has no such times: its measures were all taken in one go.")
         return None

@@ -7,7 +7,7 @@ from metarec.charts.style import name_of
 from metarec.dashboard import ui
 from metarec.dashboard.charts import advice as advice_charts
 from metarec.dashboard.charts import study as charts
-from metarec.dashboard.evidence import controls, stored
+from metarec.dashboard.evidence import controls, page, stored
 from metarec.metabase.store import MetaBase
 from metarec.study import headlines, views
 from metarec.study.paper.dataset import SCHEMES
@@ -51,9 +51,9 @@ def _claims(base: MetaBase, study: Study) -> None:
     st.write(
         "metarec builds on Garcia et al., “Evaluating Clustering Meta-features for Classifier "
         "Recommendation” (BRACIS 2021). These verdicts use all the tables, with whole families "
-        "held out."
+        "held out. Under each claim stands our figure."
     )
-    ui.verdicts(study.claims, ["The paper's claim", "Our figure"])
+    page.verdicts(study.claims)
     st.caption(
         f"The paper's “Default” is “{BASELINES['most_frequent_winner']}” here, and its regressors "
         f"are the five ways of learning. What differs: {len(base.tables)} tables against its "

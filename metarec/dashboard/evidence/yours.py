@@ -15,6 +15,7 @@ from metarec.errors import InputError
 from metarec.features.profile import Profile
 from metarec.study.bands import qualities_of
 from metarec.study.benchmark.importance import inputs_of
+from metarec.study.costs import costs_of
 from metarec.study.measures import values_of
 
 Result = TypeVar("Result")
@@ -67,6 +68,13 @@ def value(key: str, metric: str) -> float | None:
     )
     found = pd.concat([qualities_of(ranked), measured.iloc[0]]).get(key)
     return None if pd.isna(found) else float(found)
+
+
+def costs() -> pd.Series | None:
+    """What measuring it took, and what trying the classifiers on it would take."""
+    if (ranked := advice("accuracy")) is None:
+        return None
+    return _of_visit(lambda visit: visit.remembered("costs", lambda: costs_of(ranked)), "Timing.")
 
 
 def invite(sentence: str) -> None:

@@ -11,10 +11,11 @@ from metarec.advice.gaps import GapModel, Standardiser, completed
 from metarec.advice.inputs import ANCHOR, asinh_scaled, model_inputs
 from metarec.advice.meta_dataset import MetaDataset
 from metarec.advice.model import MetaModel
+from metarec.advice.reasons import SMALL_VERSION_OF
 from metarec.study.benchmark import cheat_sheet
 from metarec.study.benchmark.annealing import NeighbourScore, anneal, distinct
 from metarec.study.benchmark.ranking_quality import fit_lambdamart, grades_of
-from metarec.study.measures import COUSINS, TRIAL_FITS, group_of_inputs, groups, trial_leads
+from metarec.study.measures import TRIAL_FITS, group_of_inputs, groups, trial_leads
 from metarec.study.paper.experiment import fit_regressor, ranked
 from metarec.study.paper.regressors import REGRESSORS
 
@@ -88,7 +89,7 @@ def _trial_winner(_: pd.DataFrame, meta: MetaDataset) -> Ranker:
 
     def rank(new: pd.DataFrame) -> pd.DataFrame:
         leads = trial_leads(new, meta.metric).round(6) + 1e-9 * trial_leads(new, other).fillna(0)
-        by_candidate = leads.rename(columns=COUSINS).reindex(columns=meta.scores.columns)
+        by_candidate = leads.rename(columns=SMALL_VERSION_OF).reindex(columns=meta.scores.columns)
         return _in_order(by_candidate.fillna(-np.inf))
 
     return rank

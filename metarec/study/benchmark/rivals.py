@@ -12,7 +12,10 @@ CONTENDERS = {
     ),
     "catboost": ("CatBoost", "its defaults"),
     "random_forest": ("A random forest", "500 trees"),
-    "fixed_blend": ("A fixed blend", "the same few classifiers on every table, with no advice"),
+    "fixed_blend": (
+        "A fixed blend",
+        "the same four classifiers on every table, with no advice or check",
+    ),
 }
 """Each rival's name, and what it was given."""
 SCORES = {
