@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from metarec.training.checking import check as check
     from metarec.training.cutoff import Goal as Goal
     from metarec.training.estimator import RecommendedClassifier as RecommendedClassifier
+    from metarec.training.learning_curve import learning_curve as learning_curve
     from metarec.training.model import load_model as load_model
     from metarec.training.training import train as train
     from metarec.training.training import train_checked as train_checked
@@ -56,6 +57,7 @@ _HOMES = {
     "check": "training.checking",
     "clustering_indices": "features.clustering",
     "find_groups": "groups.finding",
+    "learning_curve": "training.learning_curve",
     "load_model": "training.model",
     "make_classifier": "classifiers.candidates",
     "prepare": "tables.preparing",

@@ -5,6 +5,10 @@ import pandas as pd
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.tables.dataset import Dataset
 
+MANY_ROWS = 5_000
+"""From here on, a check saves time where it can."""
+
+_STEEP = 1.5
 _FEWEST = 3
 _FROM_THE_RANKING = 2
 _FOR_TEXT = "logistic"
@@ -17,6 +21,12 @@ def usual_seconds(dataset: Dataset) -> float:
     return float(0.5 + rows * (columns + 10) * (len(dataset.class_counts) - 1) / _CELLS_A_SECOND)
 
 
+def is_slow(ranking: pd.DataFrame, dataset: Dataset) -> pd.Series:
+    """Mark those that would add much to a check. Predicted times that grow steeply are unsure."""
+    steep = ranking.classifier.map(lambda key: CLASSIFIERS[key].growth > _STEEP)
+    return (ranking.seconds > usual_seconds(dataset) / 2) | (steep & (len(dataset.y) >= MANY_ROWS))
+
+
 def shortlist(ranking: pd.DataFrame, dataset: Dataset, *, filtered: bool) -> list[str]:
     """Return the first pick, the best quick one of another family, and those that tune themselves.
 
@@ -25,7 +35,7 @@ def shortlist(ranking: pd.DataFrame, dataset: Dataset, *, filtered: bool) -> lis
     keys = list(ranking.classifier)
     chosen = keys[:_FEWEST] if filtered else keys[:1]
     if not filtered:
-        for key in ranking.classifier[ranking.seconds <= usual_seconds(dataset)]:
+        for key in ranking.classifier[~is_slow(ranking, dataset)]:
             families = {CLASSIFIERS[other].family for other in chosen}
             if len(chosen) < _FROM_THE_RANKING and CLASSIFIERS[key].family not in families:
                 chosen.append(key)

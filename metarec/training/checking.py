@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from metarec.advice.recommendation import Recommendation, advise
+from metarec.advice.shortlist import MANY_ROWS
 from metarec.audit.auditing import Choice
 from metarec.audit.splitting import sample_rows
 from metarec.classifiers.calibration import Calibration
@@ -30,7 +31,6 @@ from metarec.training.results import Check
 from metarec.wording import join
 
 BUDGET_SECONDS = 600
-_MANY_ROWS = 5_000
 _HEAT_ROWS = 2_000
 _WORTH_ITS_TIME = 0.4  # of the blend, on the sample
 
@@ -47,7 +47,7 @@ def check(table: Any, target: str, *, budget: float = BUDGET_SECONDS, **options:
         False means none, and by default the audit decides.
     pasted : whether equal rows stay in one fold. By default they do if they look pasted.
     blend : False keeps the model to a single classifier, as ``explainable`` does.
-    folds : by default 10 for named classifiers. The short list gets 5, or 3 beyond 5,000 rows.
+    folds : by default 10 for named classifiers. The short list gets 5, or 3 from 5,000 rows.
     budget : seconds for the whole check. A classifier that runs out of its share is reported in
         ``failures``, and the rest go on.
     table, target, options : as for `recommend`: ``metric``, ``kinds`` and so on.
@@ -149,7 +149,7 @@ def tested(
     job: Job[Any], candidate: Candidate, sample: Dataset, splits: list[Split], deadline: float
 ) -> OutOfFold:
     """Evaluate a candidate in the job's worker, by a time on the monotonic clock."""
-    if len(sample.y) > _MANY_ROWS:
+    if len(sample.y) >= MANY_ROWS:
         candidate = candidate.tuned(candidate.quick_params)
     data = sample.text_as, sample.features, sample.y, splits
     return job.call(evaluate_candidate, candidate, *data, seconds=deadline - clock.monotonic())

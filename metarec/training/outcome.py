@@ -13,7 +13,7 @@ from metarec.training.cutoff import Decision, Goal
 from metarec.wording import quote
 
 _POINTS = 200
-_MOST_BINS, _ROWS_IN_A_BIN = 10, 30
+_EDGES, _ROWS_IN_A_BIN = (0.01, 0.02, 0.05, *np.linspace(0.1, 0.9, 9), 0.95), 30
 
 
 @dataclass(frozen=True, repr=False)
@@ -140,10 +140,17 @@ class Outcome:
 
     @property
     def reliability(self) -> pd.DataFrame:
-        """The positive class's ``stated`` chance and how often it ``happened``, in equal bins."""
-        k, n = self.decision.positive, len(self.predictions.y)
+        """The positive class's ``stated`` chance and how often it ``happened``, bin by bin.
+
+        Bins are narrow where a rare class's chances lie, and are merged where rows are few.
+        """
+        k = self.decision.positive
         rows = pd.DataFrame({"p": self.predictions.y_score[:, k], "hit": self.predictions.y == k})
-        bins = (rows.p.rank(method="min") - 1) * np.clip(n // _ROWS_IN_A_BIN, 2, _MOST_BINS) // n
+        edges, enough = [-1.0], min(_ROWS_IN_A_BIN, len(rows) // 4)
+        for edge in _EDGES:
+            if min(rows.p.between(edges[-1], edge, "right").sum(), (rows.p > edge).sum()) >= enough:
+                edges.append(edge)
+        bins = np.searchsorted(edges, rows.p)
         summary = {"stated": ("p", "mean"), "happened": ("hit", "mean"), "rows": ("p", "size")}
         return rows.groupby(bins).agg(**summary).reset_index(drop=True)
 

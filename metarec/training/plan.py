@@ -9,7 +9,7 @@ from joblib import cpu_count
 from sklearn.base import BaseEstimator, is_regressor
 
 from metarec.advice.recommendation import Recommendation
-from metarec.advice.shortlist import usual_seconds
+from metarec.advice.shortlist import MANY_ROWS, is_slow, usual_seconds
 from metarec.audit.auditing import Choice, audit
 from metarec.audit.results import Audit
 from metarec.audit.splitting import Splitting
@@ -26,9 +26,7 @@ from metarec.tables.names import unique_names
 from metarec.training.blend import BLEND
 from metarec.wording import quote
 
-_MANY_ROWS = 5_000
 _QUICK_SECONDS, _SECONDS_FOR_A_WORKER, _MOST_WORKERS = 0.7, 8, 4
-_RACED_FROM_ROWS = 6_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,14 +109,11 @@ def plan_check(
     folds = folds or (FOLDS if named else _short_list_folds(sample, audited.splitting))
     splits = audited.splitting.folds(sample, folds)
 
-    costly = frozenset[str]()
-    if named is None and len(dataset.y) >= _RACED_FROM_ROWS:
-        slow = advise().ranking.set_index("classifier").seconds > usual_seconds(dataset)
-        costly = frozenset(
-            k for k in slow.index[slow] if len(dataset.y) > CLASSIFIERS[k].shortlisted_up_to
-        )
-    candidates = named or _candidates(advise().to_check)
-    costly &= set(candidates)
+    candidates, costly = named or _candidates(advise().to_check), frozenset[str]()
+    if named is None and len(dataset.y) >= MANY_ROWS:
+        ranking = advise().ranking
+        slow = set(ranking.classifier[is_slow(ranking, dataset)]) & set(candidates)
+        costly = frozenset(k for k in slow if len(dataset.y) > candidates[k].shortlisted_up_to)
     return Plan(
         dataset,
         *chosen,
@@ -136,7 +131,7 @@ def plan_check(
 
 def _short_list_folds(sample: Dataset, splitting: Splitting) -> int:
     """Its members split the rows again themselves. Periods of time must be many to show a lead."""
-    many_rows = len(sample.y) > _MANY_ROWS
+    many_rows = len(sample.y) >= MANY_ROWS
     if splitting.time is None:
         return 3 if many_rows else 5
     return 5 if many_rows else FOLDS

@@ -1,6 +1,5 @@
 """From a check to a model to take away."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -97,8 +96,7 @@ class Trained(Summarised):
         job.allow(_IMPORTANCE_SECONDS)
         job.report("Finding which columns matter", 0)
         job.get_ready()
-        self.found_importance["columns"] = None
-        with suppress(FitFailedError):
+        try:
             self.found_importance["columns"] = job.call(
                 column_importance,
                 candidate,
@@ -106,6 +104,9 @@ class Trained(Summarised):
                 plan.splits,
                 self.importance_metric,
             )
+        except FitFailedError:
+            if not job.cancelled:
+                self.found_importance["columns"] = None
         return self
 
     def with_cutoff(self, **goal: Any) -> "Trained":

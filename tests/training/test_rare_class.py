@@ -54,6 +54,15 @@ def test_a_support_vector_machines_probabilities_are_calibrated(trained, new, in
     assert stated.mean() == pytest.approx(new[1].mean(), abs=0.015)
 
 
+def test_the_reliability_bins_hold_every_row_and_reach_the_high_chances(trained):
+    bins = trained.outcome.reliability
+
+    assert bins.rows.sum() == 2_000
+    assert bins.rows.min() >= 30
+    assert bins.stated.max() > 0.35
+    assert list(bins.happened) == pytest.approx(list(bins.stated), abs=0.15)
+
+
 def test_three_classes_get_doubt_near_a_border_and_none_far_from_it(in_process):
     x = np.random.default_rng(0).uniform(0, 3, 400)
     noisy = x + np.random.default_rng(1).normal(0, 0.1, 400)
