@@ -22,6 +22,7 @@ _NEARLY = 0.88
 _EXACTLY = 0.98
 _FEWEST_ROWS = 15
 _MOST_CLASSES = 6
+_MOST_COLUMNS = 500
 _MOST_PAIRS = 300
 _MOST_CATEGORIES = 20
 _GLANCE_ROWS = 240
@@ -109,7 +110,7 @@ class _Rules:
 
     def sums(self, source: pd.DataFrame) -> Iterator[Suspect]:
         """Try the arithmetic of two columns: first on a few rows, and the best of those on all."""
-        ordered = source.select_dtypes(["number", "datetime", "datetimetz"])
+        ordered = source.select_dtypes(["number", "datetime", "datetimetz"]).iloc[:, :_MOST_COLUMNS]
         numbers = {str(name): as_amounts(c) for name, c in ordered.items() if c.nunique() > 2}
         if len(numbers) < 2:
             return
@@ -153,7 +154,8 @@ class _Rules:
 
     def cells(self, source: pd.DataFrame) -> Iterator[Suspect]:
         """Try whether two columns of few values settle the class, though neither does alone."""
-        coded = {n: pd.factorize(c, use_na_sentinel=False)[0] for n, c in source.items()}
+        columns = source.iloc[:, :_MOST_COLUMNS].items()
+        coded = {n: pd.factorize(c, use_na_sentinel=False)[0] for n, c in columns}
         few = [name for name, codes in coded.items() if codes.max() < _MOST_CATEGORIES]
         y = np.where(self.marks.any(axis=0), self.marks.argmax(axis=0), len(self.marks))
 

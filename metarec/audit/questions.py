@@ -2,10 +2,10 @@
 
 import math
 
+from metarec.audit.grouping import ALWAYS, Grouping
 from metarec.audit.leaks import Suspect
 from metarec.audit.probe import METRIC
 from metarec.audit.results import Answer, Question
-from metarec.audit.subjects import ALWAYS, Grouping
 from metarec.classifiers.metrics import METRICS
 from metarec.tables.findings import Finding
 from metarec.tables.names import name_words
@@ -27,10 +27,10 @@ def about_group(grouping: Grouping, scores: Scores, *, acted: bool, still_used: 
     """Ask whether new rows will be about the same subjects."""
     name, quoted = grouping.column, quote(grouping.column)
     text = f"Will you predict for the same {_things(name)}, or new ones?"
-    message = (
-        f"The rows that share one of the {len(grouping.sizes):,} values of {quoted} "
-        f"{'nearly always' if grouping.agreement >= ALWAYS else 'often'} share their answer too"
-    )
+    alike = "nearly always share their answer too"
+    if grouping.agreement < ALWAYS:
+        alike = "often share their answer too" if grouping.agreement >= 0.1 else "are alike"
+    message = f"The rows that share one of the {len(grouping.sizes):,} values of {quoted} {alike}"
     measured = _measured(scores, "on values that it has met", "on new ones")
     if acted:
         message += ", as if they were about one person or thing. So they are tested together"

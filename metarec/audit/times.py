@@ -65,12 +65,12 @@ def time_order(dataset: Dataset, name: str) -> np.ndarray:
 def find_clock(dataset: Dataset) -> Clock | None:
     """Return the likeliest column of times: a date, or else a year or a month within one year."""
     source = dataset.source
-    names = [str(name) for name, c in source.items() if types.is_datetime64_any_dtype(c)]
+    names = list(map(str, source.select_dtypes(["datetime", "datetimetz"])))
     for name in map(str, source):
         if _is_part(source, name, 0):
             year, *finer = _calendar(source, name)
             names += [year] if source[year].nunique() > 1 else finer[:1]
-        elif _is_stamp(source[name]):
+        elif _is_stamp(source, name):
             names.append(name)
     ranked = []
     for name in names:
@@ -87,7 +87,9 @@ def find_clock(dataset: Dataset) -> Clock | None:
             first, last = column.quantile([0.05, 0.95])
             surely = in_order or last.year - first.year <= _LONGEST_YEARS
         else:
-            surely = len(parts) > 1 or _is_stamp(column) or (in_order and len(_words(name)) == 1)
+            surely = (
+                len(parts) > 1 or _is_stamp(source, name) or (in_order and len(_words(name)) == 1)
+            )
         ranked.append(((surely, in_order, dated, len(order)), Clock(name, parts, bool(surely))))
     return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
 
@@ -96,10 +98,10 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
-def _is_stamp(column: pd.Series) -> bool:
-    if not (types.is_numeric_dtype(column) and _OF_TIME.search(" ".join(_words(str(column.name))))):
+def _is_stamp(source: pd.DataFrame, name: str) -> bool:
+    if not (_OF_TIME.search(" ".join(_words(name))) and types.is_numeric_dtype(source[name])):
         return False
-    return any(low <= column.min() and column.max() <= high for low, high in _STAMPS)
+    return any(low <= source[name].min() and source[name].max() <= high for low, high in _STAMPS)
 
 
 def _is_part(source: pd.DataFrame, name: str, level: int) -> bool:

@@ -73,6 +73,13 @@ def test_customers_of_whom_a_few_order_very_often():
     assert find_subject(prepare(table, "left")) == "x"
 
 
+def test_a_subject_is_found_among_many_rounded_numbers():
+    table = patients([4] * 50, NAMES["long numbers"])
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 300)).round(1))
+
+    assert find_subject(prepare(noise.join(table), "ill")) == "x"
+
+
 def test_a_subject_that_was_set_aside_still_counts():
     dataset = prepare(patients([2] * 100), "ill", leave_out=["x"])
 
