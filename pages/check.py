@@ -13,24 +13,18 @@ from metarec.dashboard.use import (
     more_rows,
     overview,
     predicting,
-    progress,
 )
 
 ui.header("Check and use")
 visit, _ = ui.require_profile()
 work = visit.work()
-job = work.running(building.BUILD)
+is_running = work.running(building.BUILD)
 built = building.built(visit)
-
-with st.container():
-    check.why_stopped(visit)
 if built is None:
-    (check.follow if job else check.invite)(visit)
+    (check.follow if is_running else check.invite)(visit)
     st.stop()
 
-if job:
-    with st.bottom:  # in view, wherever on the page it was started
-        progress.follow(job)
+check.follow_another(visit)
 columns.begin(visit, built.trained)
 decided = decision.decided(visit, built.trained)
 tabs = {

@@ -10,6 +10,7 @@ from metarec.training.blend import BLEND
 from metarec.training.results import Check
 
 _MOST_COLUMNS = 12
+_LONGEST_NAME, _LETTER_PIXELS = 30, 7
 
 
 def measured(checked: Check, chosen: str | None = None, most: int | None = None) -> go.Figure:
@@ -24,7 +25,7 @@ def measured(checked: Check, chosen: str | None = None, most: int | None = None)
     rows = rows.reset_index(drop=True)
     is_chosen = rows.classifier == chosen
     colours = [style.BLUE if key == BLEND else style.colour_of(key) for key in rows.classifier]
-    labels = [for_chart(checked.name(key), 30) for key in rows.classifier]
+    labels = [for_chart(checked.name(key), _LONGEST_NAME) for key in rows.classifier]
     labels = [
         f"<b>{name}</b>" if bold else name for name, bold in zip(labels, is_chosen, strict=True)
     ]
@@ -49,7 +50,9 @@ def measured(checked: Check, chosen: str | None = None, most: int | None = None)
     )
     shown = pd.concat([rows["mean"], rows.low, rows.high])
     style.score_axis(chart, shown, checked.baseline, len(rows), metric)
-    chart.update_yaxes(range=[len(rows) + 0.4, -0.75]).update_layout(margin_t=4)
+    chart.update_yaxes(range=[len(rows) + 0.4, -0.75])
+    widest = max(min(len(checked.name(key)), _LONGEST_NAME) for key in rows.classifier)
+    chart.update_layout(margin={"t": 4, "l": _LETTER_PIXELS * widest})  # or bold may be cut off
     return chart.add_scatter(
         x=rows["mean"],
         y=rows.index,

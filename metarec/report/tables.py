@@ -5,6 +5,7 @@ import pandas as pd
 from metarec.audit.results import Question
 from metarec.classifiers.metrics import METRICS
 from metarec.training.blend import BLEND
+from metarec.training.cutoff import Goal
 from metarec.training.outcome import Outcome
 from metarec.training.results import Check
 from metarec.wording import duration, quote
@@ -86,6 +87,17 @@ def rule(outcome: Outcome) -> str:
     elif goal.costs is not None:
         why = ", where a miss at {:,g} and a false alarm at {:,g} balance".format(*goal.costs)
     return f"{flagged} from a chance of {100 * cutoff:.3g}%{why}."
+
+
+def about_the_scores(checked: Check, key: str, goal: Goal) -> str:
+    """Say how to read the chart of scores, and why the promised one may not be in it."""
+    shown = checked.plan.metric.format
+    promised, measured = checked.expected_score(key, goal), checked.fold_scores()[key].mean()
+    if shown(promised) == shown(measured):
+        return READ_SCORES
+    if goal != Goal(goal.positive):
+        return f"{READ_SCORES} They are for the suggested cut-off, and your model has its own."
+    return f"{READ_SCORES} A little less is promised, since luck helped the winner to win."
 
 
 def verdict(checked: Check) -> str:

@@ -43,7 +43,7 @@ def report(
         f"metarec report on {file_name}",
         tag("p.from", f"metarec report on {file_name}"),
         _finding(checked, key, outcome),
-        _comparison(checked, key),
+        _comparison(checked, key, outcome.goal),
         _belief(checked),
         _decision(outcome),
         *about_model,
@@ -82,7 +82,7 @@ def _finding(checked: Check, key: str, outcome: Outcome) -> Markup:
     )
 
 
-def _comparison(checked: Check, key: str) -> Markup:
+def _comparison(checked: Check, key: str, goal: Goal) -> Markup:
     metric = checked.plan.metric
     words = paragraphs(
         tables.verdict(checked),
@@ -90,7 +90,9 @@ def _comparison(checked: Check, key: str) -> Markup:
         f"{metric.name}: {metric.meaning}",
         *checked.failure_notes,
     )
-    picture = chart(scores.measured(checked, key, _LEADERS), tables.READ_SCORES)
+    picture = chart(
+        scores.measured(checked, key, _LEADERS), tables.about_the_scores(checked, key, goal)
+    )
     return _section(
         "Which classifier?", tag("div.pair", words, picture), table(tables.scores(checked))
     )

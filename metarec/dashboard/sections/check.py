@@ -34,6 +34,8 @@ def start(visit: Visit) -> None:
 
 def invite(visit: Visit) -> None:
     """Say what a check does, and offer one."""
+    if why := why_stopped(visit):
+        st.info(for_markdown(why))
     with ui.refusals(), st.spinner(ui.ADVISING):
         advice = visit.recommendation()
     words, picture = st.columns([5, 6], gap="medium")
@@ -74,20 +76,29 @@ def follow(visit: Visit) -> None:
         progress.follow(job, _so_far)
 
 
-def why_stopped(visit: Visit) -> None:
-    """Say, once, why the last job gave no model."""
+def why_stopped(visit: Visit) -> str | None:
+    """Why the last job gave no model, if it did not."""
     work = visit.work()
     job = work.jobs.get(building.BUILD)
-    if not job or not job.done or not (why := progress.why_not(job)):
-        return
-    stays = " Your earlier model stays." * bool(building.built(visit))
+    if not job or not job.done:
+        return None
     checked = building.unfinished(work)
-    if not job.cancelled:
-        st.error(for_markdown(why) + stays, icon=":material/error:")
-        return
-    if checked and len(checked.predictions) < len(checked.candidates):
-        why = f"Cancelled: {len(checked.predictions)} of {len(checked.candidates)} finished."
-    st.info(why + stays, icon=":material/stop_circle:")
+    if job.cancelled and checked and len(checked.predictions) < len(checked.candidates):
+        return f"Cancelled: {len(checked.predictions)} of {len(checked.candidates)} finished."
+    return progress.why_not(job)
+
+
+def follow_another(visit: Visit) -> None:
+    """Show a later job at the foot of the window, in view of wherever it was started."""
+    work = visit.work()
+    job = work.jobs[building.BUILD]
+    if not job.done:
+        with st.bottom:
+            progress.follow(job)
+    elif (why := why_stopped(visit)) and work.about.get("dismissed") is not job:
+        with st.bottom, st.container(horizontal=True, vertical_alignment="center"):
+            st.info(f"{for_markdown(why)} Your earlier model stays.")
+            st.button("OK", on_click=lambda: work.about.update(dismissed=job))
 
 
 def _so_far(checked: Check | None) -> None:

@@ -16,7 +16,7 @@ from metarec.tables.kinds import kind_of
 from metarec.training.results import Check
 from metarec.wording import quote
 
-_LINK = "[Can I believe this score?](#believe)"
+_LINK = "[See below.](#believe)"
 _OURS = "Let metarec decide"
 _PASTED = {None: _OURS, True: "Keep them together", False: "They are different cases"}
 
@@ -35,7 +35,7 @@ def in_short(checked: Check) -> None:
 def draw(visit: Visit, checked: Check) -> None:
     """Draw the section."""
     st.subheader("Can I believe this score?", anchor="believe")
-    questions = checked.audit.questions
+    questions = sorted(checked.audit.questions, key=lambda q: q.finding.severity != "warning")
     tested = " ".join(tables.how_tested(checked))
     st.write(for_markdown(tested if questions else f"{tested} {tables.NOTHING_TO_ASK}"))
     for number, question in enumerate(questions):
@@ -104,8 +104,9 @@ def splitting_controls(visit: Visit) -> dict[str, Any]:
 
 def _ask(visit: Visit, question: Question, number: int) -> None:
     is_open = question.finding.severity == "warning"
-    icon = ":material/warning:" if is_open else ":material/verified_user:"
-    with st.card(for_markdown(question.text), icon=icon, height="content"):
+    icon = ":orange[:material/warning:]" if is_open else ":blue[:material/verified_user:]"
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f"{icon} **{for_markdown(question.text)}**")
         words, *places = st.columns([5, 3, 3], gap="medium")
         words.write(for_markdown(question.finding.message))
         scored = zip(places, question.answers, tables.answers(question), strict=True)

@@ -98,6 +98,7 @@ def _start(
     def task(job: Job[Built]) -> Built:
         job.report("Looking for repeated subjects, a drift in time, and leaks", 0)
         earlier = _resumed(planned(), known)
+        job.report("Getting ready", 0)
         checked = run_check(earlier.plan, seconds, job, earlier)
         job.report("Checked", 1, checked)
         finished(checked)

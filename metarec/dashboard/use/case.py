@@ -65,17 +65,14 @@ def _draw(model: Model, upload: Upload, kept: dict[str, Any], onward: str | None
     tried = real.assign(**{name: [value] for name, value in changes.items() if name in real})
 
     found = model.predict_file(as_reading(tried), **options)
-    chances = pd.Series(found.chances[0], model.labels)
-    said = found.table.prediction.iloc[0]
-    shown = found.labels[found.positive] if len(chances) == 2 else said
+    labels = [*map(str, model.labels)]
+    chances, said = pd.Series(found.chances[0], labels), str(found.table.prediction.iloc[0])
+    shown = labels[found.positive] if len(labels) == 2 else said
     with finding:
-        chance = percent(chances[shown])
-        other = f". The chance of {quote(shown, 40)} is"
-        ui.lead(
-            f"It says {quote(said, 40)}{', with a chance of' if said == shown else other} {chance}."
-        )
+        link = ", with a chance of" if said == shown else f". The chance of {quote(shown, 40)} is"
+        ui.lead(f"It says {quote(said, 40)}{link} {percent(chances[shown])}.")
     with picture, st.container(gap="xsmall"):
-        k, rule = list(model.labels).index(shown), model.decision
+        k, rule = labels.index(shown), model.decision
         cutoff = rule.cutoff if rule and rule.positive == k else None
         ui.plot(explaining.chance(chances.iloc[k], cutoff), "chance")
         if len(chances) > 2:
@@ -102,7 +99,7 @@ def _order(model: Model, real: pd.DataFrame, options: dict[str, Any]) -> list[st
     return list(dict.fromkeys([*sizes.sort_values(ascending=False).index, *real]))[:_MOST_FIELDS]
 
 
-def _about_the_others(chances: pd.Series, said: object) -> str:
+def _about_the_others(chances: pd.Series, said: str) -> str:
     others = chances.drop(said).nlargest(_OTHER_CLASSES)
     listed = join(f"{quote(label, 24)} has {percent(chance)}" for label, chance in others.items())
     why = " The likeliest class is passed over, so that rarer ones are found."

@@ -32,11 +32,6 @@ def decided(visit: Visit, trained: Trained) -> Trained:
     )
 
 
-def is_moved(goal: Goal) -> bool:
-    """Whether the cut-off is the visitor's own."""
-    return goal != Goal(goal.positive)
-
-
 @st.fragment
 def draw(visit: Visit, trained: Trained) -> None:
     """Draw the tab. Moving the cut-off draws only this again, and fits nothing."""

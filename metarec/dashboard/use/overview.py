@@ -38,8 +38,7 @@ def draw(visit: Visit, built: Built) -> None:
             choices.to_tab(visit.choices, "Move the cut-off", choices.DECISION, main=False)
     with picture, st.container(gap="xsmall"):
         ui.plot(scores.measured(checked, key, _LEADERS), "scores")
-        moved = " They are from before you moved the cut-off." * decision.is_moved(trained.goal)
-        st.caption(tables.READ_SCORES + moved)
+        st.caption(tables.about_the_scores(checked, key, trained.goal))
         st.write(for_markdown(tables.verdict(checked)))
         _alternatives(visit, checked, key)
 
