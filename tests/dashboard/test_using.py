@@ -10,8 +10,7 @@ import pytest
 import metarec
 from metarec.dashboard.use import admission, building, columns, decision
 from metarec.errors import InputError
-from metarec.training import checking, training
-from metarec.training.job import FitFailedError
+from metarec.training.job import Job
 
 QUICK = ["logistic", "knn"]
 
@@ -63,20 +62,19 @@ def build(open_app, go, widget, in_process, monkeypatch):
 
 @pytest.fixture
 def hold(monkeypatch):
-    """Make a step of a job wait, once, to be cancelled. Returns the event of its being reached."""
+    """Make one fit wait to be cancelled. Returns the event of its being reached."""
 
-    def hold(module, step, when=lambda *_: True):
-        reached, real = threading.Event(), getattr(module, step)
+    def hold(but=None):
+        reached, real = threading.Event(), Job.call
 
-        def waiting(job, *arguments):
-            if reached.is_set() or not when(*arguments):
-                return real(job, *arguments)
-            reached.set()
-            while not job.cancelled:
-                threading.Event().wait(0.01)
-            raise FitFailedError("it was cancelled")
+        def call(job, function, candidate, *data, **options):
+            if not reached.is_set() and candidate.key != but:
+                reached.set()
+                while not job.cancelled:
+                    threading.Event().wait(0.01)
+            return real(job, function, candidate, *data, **options)
 
-        monkeypatch.setattr(module, step, waiting)
+        monkeypatch.setattr(Job, "call", call)
         return reached
 
     return hold
@@ -145,9 +143,9 @@ def test_a_model_stays_until_a_new_one_exists(build, go, widget, hold, loans):
     app = build(loans)
     first = model_of(app)
 
-    reached = hold(training, "_final_fit")
+    reached = hold()
     widget(app.button, "Train again").click().run()
-    reached.wait()
+    assert reached.wait(120)
     go(app, "runtime")
     assert first.model.promise in go(app, "check")
     widget(app.button, "Cancel").click().run()
@@ -170,11 +168,11 @@ def test_a_model_stays_until_a_new_one_exists(build, go, widget, hold, loans):
 def test_a_cancelled_check_counts_once_and_crowns_nobody(build, widget, hold, loans):
     app = build(loans, [])
     assert "Is the advice true" in text_of(app)
-    reached = hold(checking, "tested", lambda candidate, *_: candidate.key != "logistic")
+    reached = hold(but="logistic")
 
     widget(app.multiselect, "Classifiers").set_value(["logistic", "svm", "knn"])
     widget(app.button, "Check these").click().run()
-    reached.wait()
+    assert reached.wait(120)
     widget(app.button, "Cancel").click().run()
 
     text = finish(app)
@@ -260,3 +258,13 @@ def test_jobs_take_turns_and_too_many_are_refused(monkeypatch):
     go_on.set()
 
     assert (first.wait(), third.wait(), ran) == (True, "its turn", [])
+
+
+def test_a_job_borrows_only_the_turns_that_are_free_and_gives_them_back(monkeypatch):
+    monkeypatch.setattr(admission, "_RUNNING", threading.BoundedSemaphore(3))
+
+    def task(job):
+        with admission.spare_workers(job, 5):
+            return job.at_once
+
+    assert [admission.admitted(task).wait() for _ in range(2)] == [3, 3]

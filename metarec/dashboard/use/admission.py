@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from joblib import cpu_count
@@ -46,6 +47,18 @@ def once(
         work.start(name, lambda: admitted(task))
         work.about[name] = about
     return work.jobs[name]
+
+
+@contextmanager
+def spare_workers(job: Job[Result], wanted: int) -> Iterator[None]:
+    """Give a running job up to so many more workers, from the turns that nobody is using."""
+    spare = sum(_RUNNING.acquire(blocking=False) for _ in range(wanted))
+    try:
+        job.add_workers(spare)
+        yield
+    finally:
+        for _ in range(spare):
+            _RUNNING.release()
 
 
 def _wait_for_turn(job: Job[Result]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from metarec.classifiers.candidates import CLASSIFIERS
-from metarec.dashboard.use.admission import admitted
+from metarec.dashboard.use.admission import admitted, spare_workers
 from metarec.dashboard.visit import Visit
 from metarec.dashboard.work import Work
 from metarec.errors import InputError
@@ -99,12 +99,15 @@ def _start(
         job.report("Looking for repeated subjects, a drift in time, and leaks", 0)
         earlier = _resumed(planned(), known)
         job.report("Getting ready", 0)
-        checked = run_check(earlier.plan, seconds, job, earlier)
-        job.report("Checked", 1, checked)
-        finished(checked)
-        if pick in checked.failures:
-            raise InputError(" ".join(checked.failure_notes))
-        return Built(run_training(checked, seconds, job, pick, None, tune_seconds), filters, pick)
+        waiting = len(earlier.candidates) - len(earlier.predictions)
+        with spare_workers(job, min(earlier.plan.workers, waiting) - 1):
+            checked = run_check(earlier.plan, seconds, job, earlier)
+            job.report("Checked", 1, checked)
+            finished(checked)
+            if pick in checked.failures:
+                raise InputError(" ".join(checked.failure_notes))
+            trained = run_training(checked, seconds, job, pick, None, tune_seconds)
+        return Built(trained, filters, pick)
 
     work.start(BUILD, lambda: admitted(task))
 

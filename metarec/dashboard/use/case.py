@@ -62,7 +62,7 @@ def _draw(model: Model, upload: Upload, kept: dict[str, Any], onward: str | None
         real = cells.iloc[[min(row, len(cells)) - 1]].astype(object)
         order = upload.remember("fields", lambda: _order(model, real, options), row, *about)
         _form(model, real, order, changes, upload)
-    tried = real.assign(**{name: [value] for name, value in changes.items() if name in real})
+    tried = pd.DataFrame([real.iloc[0].to_dict() | changes], dtype=object)
 
     found = model.predict_file(as_reading(tried), **options)
     labels = [*map(str, model.labels)]

@@ -1,6 +1,7 @@
 """The tab “Your model”: what to expect of it, its files, and the way to another."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from metarec.dashboard import ui
 from metarec.dashboard.use import believing, building, choices, decision, more_rows
 from metarec.dashboard.use.building import Built
 from metarec.dashboard.visit import Visit
+from metarec.errors import InputError
 from metarec.escaping import for_markdown
 from metarec.report import tables
 from metarec.report.writing import report
@@ -90,7 +92,8 @@ def _files(visit: Visit, trained: Trained, curve: LearningCurve | None) -> None:
 
     def full_report() -> str:
         if job := work.running("importance"):
-            job.wait()
+            with suppress(InputError):
+                job.wait()
         return report(name, trained, curve=curve)
 
     files: dict[str, tuple[str, Callable[[], bytes | str], str]] = {
