@@ -28,7 +28,7 @@ def draw(visit: Visit, trained: Trained) -> None:
     ):
         return
     if trained.importance is None:
-        ui.lead("The columns could not be tried within a minute.")
+        ui.lead("Trying the columns failed, or took over a minute.")
         choices.to_tab(visit.choices, choices.MORE_ROWS, choices.MORE_ROWS)
         return
     member = trained.check.name(next(iter(trained.model.members)))
