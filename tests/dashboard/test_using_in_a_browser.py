@@ -61,7 +61,7 @@ def test_every_file_carries_the_cut_off_and_the_model_opens_in_another_browser(
     predicted = pd.read_csv(download("CSV"), sep=";", decimal=",")
     flagged = predicted[f"probability of {SOUGHT}"] >= 1 / 6
     assert list(predicted.prediction == SOUGHT) == list(flagged)
-    assert list(pd.read_excel(download("Excel"), engine="calamine").age) == list(table.age)
+    assert list(metarec.read_table(download("Excel")).age) == list(table.age)
 
     page.get_by_role("tab", name="Your model").click()
     saved, script, report = map(download, ["The model", "A script", "A report"])
@@ -81,6 +81,5 @@ def test_every_file_carries_the_cut_off_and_the_model_opens_in_another_browser(
     later = new_page()
     later.goto(f"{address}/saved_model")
     later.locator("input[type=file]").set_input_files(saved)
-    expect(later.get_by_text("Rows to predict")).to_be_visible()
-    later.locator("input[type=file]").last.set_input_files(file)
+    later.get_by_role("tabpanel").locator("input[type=file]").set_input_files(file)
     expect(later.locator("h4")).to_contain_text(f"{flagged.sum()} “{SOUGHT}”")

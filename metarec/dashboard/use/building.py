@@ -59,7 +59,7 @@ def from_the_start(visit: Visit, classifiers: list[str] | None = None) -> None:
         new = plan_check(dataset, metric, lambda: advice, named, blend=blend, **options)
         return replace(new, candidates=new.candidates | {key: CLASSIFIERS[key] for key in earlier})
 
-    _start(visit, plan, _filters(visit), last and last.pick)
+    _start(visit, plan, _filters(visit), last.pick if last else None)
 
 
 def add(

@@ -53,5 +53,7 @@ def result_of(
         if not (why := why_not(job)):
             return job.result
     st.info(for_markdown(why))
-    st.button("Try again", on_click=work.about.pop, args=(name, None))
+    if st.button("Try again"):
+        work.about.pop(name, None)
+        st.rerun()
     return None
