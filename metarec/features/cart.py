@@ -105,7 +105,7 @@ def _best_cut_of_two(
     needed = (best * n - squares) / 2 - 1e-6
     for i in range(1, n):
         row = order[np.uint64(i - 1)]
-        excess += n * np.int64(y[row]) - ones
+        excess += n * int(y[row]) - ones
         if excess * excess > needed * (i * (n - i)) and rank[row] != rank[order[i]]:
             purity = (squares * i * (n - i) + 2 * excess * excess) // n / (i * (n - i))
             if purity > best:
