@@ -206,15 +206,3 @@ def text_table(table: pd.DataFrame) -> None:
     st.table(
         table.map(for_markdown).rename(columns=for_markdown), hide_index=True, border="horizontal"
     )
-
-
-def verdicts(table: pd.DataFrame, headings: list[str]) -> None:
-    """Draw claims or targets, our figure, and the verdict: the table's last three columns."""
-    colours = {"Holds": "blue", "Met": "blue", "Partly holds": "gray"}
-    lines = [f"| {' | '.join(headings)} | Verdict |", "|---|---|---|"]
-    for claim, ours, verdict in table.iloc[:, -3:].itertuples(index=False):
-        lines.append(
-            f"| {for_markdown(claim)} | {for_markdown(ours)} | "
-            f":{colours.get(verdict, 'orange')}[**{verdict}**] |"
-        )
-    st.markdown("\n".join(lines))
