@@ -5,6 +5,7 @@ from typing import Any
 
 import lightgbm
 import numpy as np
+from scipy import sparse
 from sklearn.utils import Tags
 
 from metarec.classifiers.probabilities import PortableClassifier, inner_folds
@@ -14,7 +15,7 @@ _FOLDS = 4
 _MANY_ROWS = 40_000  # from here on, one booster with larger steps is as good as a bag
 _FEWEST_TO_SAMPLE = 20
 _MOST_ROUNDS, _MOST_TREES, _PATIENCE = 1_000, 5_000, 25
-_MOST_COLUMNS_AT_A_NODE = 300
+_MOST_COLUMNS, _MOST_FINE_COLUMNS = 600, 60
 
 
 class BaggedBoosting(PortableClassifier):
@@ -52,12 +53,13 @@ class BaggedBoosting(PortableClassifier):
         folds = inner_folds(y, 10 if large else _FOLDS)
         params = {
             **({"objective": "binary"} if k == 2 else {"objective": "multiclass", "num_class": k}),
-            "learning_rate": self.learning_rate * (1.5 if large else 1),
+            # Each class has trees of its own, which take shorter steps.
+            "learning_rate": self.learning_rate * (1.5 if large or k > 2 else 1),
             "num_leaves": self.num_leaves * (2 if large else 1),
             "min_data_in_leaf": max(self.min_leaf_rows, min(len(y) // 500, 40)),
             "lambda_l2": self.l2,
             "extra_trees": self.extra_trees,
-            "feature_fraction": min(1, 2 * _MOST_COLUMNS_AT_A_NODE / X.shape[1]),
+            "feature_fraction": _share_of_columns(X),
             "feature_fraction_bynode": 0.5 if X.shape[1] > 3 else 1,
             "bagging_fraction": 0.8 if len(y) >= _FEWEST_TO_SAMPLE else 1,
             "bagging_freq": 1,
@@ -89,3 +91,9 @@ class BaggedBoosting(PortableClassifier):
             (partial(b.predict, num_threads=1) for b in boosters), partial(np.mean, axis=0)
         )
         return [mean] if k > 2 else [mean, side_by_side([partial(np.subtract, 1), np.asarray])]
+
+
+def _share_of_columns(X: Any) -> float:
+    """A tree of a wide table gets a sample of its columns. Those of 0 and 1 cost little."""
+    fine = 0 if sparse.issparse(X) else ((X[:200] != 0) & (X[:200] != 1)).any(axis=0).sum()
+    return float(min(1, _MOST_COLUMNS / X.shape[1], _MOST_FINE_COLUMNS / max(fine, 1)))

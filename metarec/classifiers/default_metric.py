@@ -27,7 +27,7 @@ def choose_metric(key: str, class_counts: pd.Series) -> tuple[Metric, str]:
         metric = find_metric(key)
         return metric, f"The score is {metric.in_sentence}, as you asked."
     if not is_uneven(class_counts):
-        return ACCURACY, "The score is accuracy, because the classes are about even."
+        return ACCURACY, "The score is accuracy, because no class is much rarer than the rest."
     sizes = real_classes(class_counts)
     return BALANCED_ACCURACY, (
         f"The score is balanced accuracy, because only {sizes.iloc[-1]:,} rows are "

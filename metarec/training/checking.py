@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from metarec.advice.recommendation import Recommendation, advise
-from metarec.advice.shortlist import MANY_ROWS
+from metarec.advice.shortlist import MANY_ROWS, usual_seconds
 from metarec.audit.auditing import Choice
 from metarec.audit.splitting import sample_rows
 from metarec.classifiers.calibration import Calibration
@@ -31,6 +31,7 @@ from metarec.training.results import Check
 from metarec.wording import join
 
 BUDGET_SECONDS = 600
+_SLOW_SECONDS = 2
 _HEAT_ROWS = 2_000
 _WORTH_ITS_TIME = 0.4  # of the blend, on the sample
 
@@ -120,7 +121,7 @@ def run_check(plan: Plan, budget: float, job: Job[Any], earlier: Check | None = 
     waiting = [c for key, c in plan.candidates.items() if key not in {*found.predictions, *dropped}]
     # The likely quickest go first, so that the time they do not need goes to the slow ones.
     waiting.sort(key=lambda candidate: (candidate.key in plan.costly, candidate.growth))
-    lock, done = threading.Lock(), []
+    lock, done = threading.Lock(), list[Split]()
 
     def take(place: int) -> None:
         nonlocal found
@@ -149,7 +150,7 @@ def tested(
     job: Job[Any], candidate: Candidate, sample: Dataset, splits: list[Split], deadline: float
 ) -> OutOfFold:
     """Evaluate a candidate in the job's worker, by a time on the monotonic clock."""
-    if len(sample.y) >= MANY_ROWS:
+    if len(sample.y) >= MANY_ROWS or usual_seconds(sample) >= _SLOW_SECONDS:
         candidate = candidate.tuned(candidate.quick_params)
     data = sample.text_as, sample.features, sample.y, splits
     return job.call(evaluate_candidate, candidate, *data, seconds=deadline - clock.monotonic())
