@@ -11,8 +11,8 @@ from metarec.training.results import Check
 from metarec.wording import duration, quote
 
 NOTHING_TO_ASK = (
-    "metarec looked for repeated subjects, a drift in time, and columns that give the answer "
-    "away, and has nothing to ask."
+    "No question is open about repeated subjects, a drift in time, or a column that gives the "
+    "answer away."
 )
 READ_SCORES = "Dots are measured on your table. Bars show what had been predicted."
 
