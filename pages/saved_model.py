@@ -7,7 +7,7 @@ import streamlit as st
 from metarec.dashboard import session, ui
 from metarec.dashboard.use import choices, predicting, saved
 
-ui.header("Use a saved model")
+ui.header("Use a saved model", about_table=False)
 kept = session.kept().others
 opened = saved.choose(kept)
 if opened is None:

@@ -9,15 +9,6 @@ from metarec.classifiers.metrics import METRICS
 from metarec.escaping import for_markdown
 from metarec.wording import duration, join
 
-KIND_NAMES = {
-    "numeric": "numbers",
-    "categorical": "categories",
-    "date": "dates",
-    "text": "free text",
-    "list": "lists of options",
-    "set_aside": "not used",
-}
-
 
 def ranking(advice: Recommendation) -> pd.DataFrame:
     """The ranking."""

@@ -42,13 +42,13 @@ def start_background_work() -> None:
         threading.Thread(target=warm_up, args=[advising_base()], daemon=True).start()
 
 
-def header(title: str) -> None:
+def header(title: str, *, about_table: bool = True) -> None:
     """Open a page with its title and, once there is a table, the file's name and the target."""
     st.set_page_config(page_title=f"{title} · metarec")
     with st.container(key="header", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.title(title, anchor=False, width="content")
         st.space("stretch")
-        if visit := current_visit():
+        if (visit := current_visit()) and about_table:
             st.badge(for_markdown(_short(visit.name)), icon=":material/table:", color="gray")
             if visit.target_in_use is not None:
                 target = for_markdown(_short(visit.target_in_use))

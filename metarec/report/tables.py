@@ -14,6 +14,14 @@ NOTHING_TO_ASK = (
     "No question is open about repeated subjects, a drift in time, or a column that gives the "
     "answer away."
 )
+KIND_NAMES = {
+    "numeric": "numbers",
+    "categorical": "categories",
+    "date": "dates",
+    "text": "free text",
+    "list": "lists of options",
+    "set_aside": "not used",
+}
 READ_SCORES = "Dots are measured on your table. Bars show what had been predicted."
 
 

@@ -15,14 +15,6 @@ from metarec.training.training import Trained
 from metarec.wording import quote, quote_all
 
 _LEADERS = 7
-_KINDS = {
-    "numeric": "Numbers",
-    "categorical": "Categories",
-    "date": "Dates",
-    "text": "Free text",
-    "list": "Lists of options",
-    "set_aside": "Not used",
-}
 
 
 def report(
@@ -167,7 +159,8 @@ def _table(checked: Check) -> Markup:
 
 
 def _columns(dataset: Dataset) -> pd.DataFrame:
-    names = pd.Series(list(dataset.columns)).groupby([_KINDS[k] for k in dataset.columns.values()])
+    kinds = [tables.KIND_NAMES[kind] for kind in dataset.columns.values()]
+    names = pd.Series(list(dataset.columns)).groupby(kinds)
     listed = names.agg(lambda some: quote_all(some, most=40))
     return listed.rename_axis("Used as").reset_index(name="Columns")
 

@@ -22,9 +22,7 @@ from metarec.training.training import check_and_train
 
 def trained_on(table, target="outcome", **options):
     plan = plan_for(table, target, **{"classifiers": "logistic", "folds": 3, **options})
-    return Job(
-        lambda job: check_and_train(plan, 600, job).with_importance(job), isolated=False
-    ).wait()
+    return Job(lambda job: check_and_train(plan, 600, job).with_importance(job), workers=0).wait()
 
 
 @pytest.fixture(scope="module")
@@ -113,7 +111,7 @@ def test_reasons_quote_the_cells_and_change_nothing_else(trained, table):
 
 def curve_of(checked):
     work = partial(learning_curve.run_learning_curve, checked, None, 600)
-    return Job(work, isolated=False).wait()
+    return Job(work, workers=0).wait()
 
 
 def test_a_curve_rises_where_each_row_teaches_something():

@@ -8,9 +8,9 @@ import pandas as pd
 import streamlit as st
 
 from metarec.dashboard import ui
-from metarec.dashboard.tables import KIND_NAMES
 from metarec.dashboard.visit import Visit
 from metarec.errors import InputError
+from metarec.report.tables import KIND_NAMES
 from metarec.tables.kinds import KINDS, kind_of
 from metarec.tables.preparing import TEXT_AS
 
