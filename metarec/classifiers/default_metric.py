@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from metarec.classifiers.metrics import ACCURACY, BALANCED_ACCURACY, FEW_ROWS, Metric, find_metric
+from metarec.classifiers.metrics import ACCURACY, BALANCED_ACCURACY, Metric, find_metric, is_stray
 from metarec.wording import quote
 
 AUTO = "auto"
@@ -10,9 +10,8 @@ _UNEVEN = 3  # the commonest class has this many rows for each of the rarest
 
 
 def real_classes(class_counts: pd.Series) -> pd.Series:
-    """Leave out stray classes of a few rows, unless nothing else is left to tell apart."""
-    stray = (class_counts < FEW_ROWS) & (class_counts < 0.05 * class_counts.sum())
-    return class_counts.iloc[: max(int((~stray).sum()), 2)]
+    """Leave out the stray classes."""
+    return class_counts[~is_stray(class_counts.to_numpy())]
 
 
 def is_uneven(class_counts: pd.Series) -> bool:

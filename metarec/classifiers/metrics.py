@@ -13,8 +13,14 @@ from scipy.stats import rankdata
 from metarec.errors import InputError
 from metarec.wording import quote, suggest
 
-FEW_ROWS = 10
-"""A class of fewer rows is too small for its share to be trusted."""
+_FEW_ROWS, _SMALL_SHARE = 10, 0.05
+
+
+def is_stray(class_counts: np.ndarray) -> np.ndarray:
+    """Mark the classes of only a few rows, unless nothing else is left to tell apart."""
+    few = (class_counts < _FEW_ROWS) & (class_counts < _SMALL_SHARE * class_counts.sum())
+    few[np.argsort(-class_counts, kind="stable")[:2]] = False
+    return np.asarray(few)
 
 
 @dataclass(frozen=True)
@@ -57,8 +63,11 @@ class Metric:
         return f"{100 * abs(delta):.1f} points" if self.is_share else f"{abs(delta):.3f}"
 
     def class_weights(self, class_counts: np.ndarray) -> np.ndarray:
-        """What its decision rule multiplies each class's probability by. The largest is 1."""
-        counts = np.maximum(class_counts, min(FEW_ROWS, class_counts.max() / 10))
+        """What its decision rule multiplies each class's probability by. The largest is 1.
+
+        A stray class is not favoured: its probabilities are too unsure to be multiplied.
+        """
+        counts = np.where(is_stray(class_counts), class_counts.max(), class_counts.clip(1))
         return np.asarray((counts.min() / counts) ** self.prior_power)
 
     def of(self, y: np.ndarray, y_score: np.ndarray, class_counts: np.ndarray) -> float:

@@ -57,8 +57,10 @@ def _score(
     y: np.ndarray,
 ) -> float:
     moved = np.flatnonzero((places != np.arange(len(rows))[:, None]).any(axis=0))
-    shuffled = {name: rows[name].array[places[:, j]] for j in moved for name in columns[j]}
-    y_score = model(rows.assign(**shuffled))
+    shuffled = rows.copy(deep=False)
+    for j in moved:
+        shuffled[columns[j]] = rows[columns[j]].iloc[places[:, j]].set_axis(rows.index)
+    y_score = model(shuffled)
     return metric.function(y, y_score.argmax(axis=1), y_score)
 
 

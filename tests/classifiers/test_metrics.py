@@ -59,6 +59,12 @@ def test_each_metrics_decision_rule_by_hand():
         assert labels(key) == [0, 1, 1, 1]
 
 
+def test_a_stray_class_is_not_favoured():
+    weights = METRICS["balanced_accuracy"].class_weights(np.array([400, 100, 1]))
+
+    assert list(weights) == [0.25, 1, 0.25]
+
+
 @pytest.mark.parametrize(
     ("sizes", "expected"),
     [

@@ -16,7 +16,7 @@ from metarec.training.cutoff import Decision
 
 def customers(rows, seed):
     random = np.random.default_rng(seed)
-    table = pd.DataFrame(random.normal(size=(rows, 3)), columns=["calls", "months", "noise"])
+    table = pd.DataFrame(random.normal(size=(rows, 3)), columns=["calls", "months", "self"])
     risk = expit(1.4 * table.calls - 0.6 * table.months - 3.5)
     return table.assign(left=np.where(random.random(rows) < risk, "Yes", "No")), risk
 
@@ -43,7 +43,7 @@ def test_with_no_option_the_model_finds_the_rare_class_and_says_so_truly(trained
         (found.prediction[left == "Yes"] == "Yes").mean(), abs=0.08
     )
     assert trained.outcome.counts_sentence.startswith("Of 100 that are “Yes”, it finds")
-    assert list(trained.importance.column) == ["calls", "months", "noise"]
+    assert list(trained.importance.column) == ["calls", "months", "self"]
 
 
 def test_a_support_vector_machines_probabilities_are_calibrated(trained, new, in_process):
