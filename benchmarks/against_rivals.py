@@ -70,7 +70,7 @@ def scored(found, y, shares):
     }
 
 
-def contest(corpus, name, family, table, work, python):
+def compare(corpus, name, family, table, work, python):
     folder, counts = work / name, table.target.astype(str).value_counts()
     paths, option = split(table, folder), "accuracy" if corpus == "research" else "auto"
     y, metric = pd.read_parquet(paths[1]).target.astype(str), choose_metric(option, counts)[0]
@@ -105,7 +105,7 @@ if __name__ == "__main__":
     corpus, folder, work, python = [*sys.argv[1:], sys.executable][:4]
     found = []
     for name, family, table in tables(corpus, Path(folder)):
-        found += (own := list(contest(corpus, name, family, table, Path(work), python)))
+        found += (own := list(compare(corpus, name, family, table, Path(work), python)))
         shown = (
             "{contender} AUC {roc_auc:.4f}, {cpu_seconds:.0f} s, {peak_mb:.0f} MB" for _ in own
         )

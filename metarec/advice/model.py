@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 
 from metarec.advice.cache import cached
-from metarec.advice.gaps import GapModel
+from metarec.advice.deltas import DeltaModel
 from metarec.advice.meta_dataset import MetaDataset
 from metarec.advice.timing import Timing
 from metarec.advice.uncertainty import Uncertainty
@@ -28,12 +28,12 @@ class MetaModel:
     def __init__(self, meta: MetaDataset) -> None:
         inputs = meta.inputs
         self.scores = meta.scores
-        self.gaps = GapModel(inputs, meta.scores, meta.families)
-        related = self.gaps.families[:, None] == self.gaps.families
-        novelty = _novelty(cdist(self.gaps.X, self.gaps.X), related)
+        self.deltas = DeltaModel(inputs, meta.scores, meta.families)
+        related = self.deltas.families[:, None] == self.deltas.families
+        novelty = _novelty(cdist(self.deltas.X, self.deltas.X), related)
         self._unusual = np.quantile(novelty, _UNUSUAL)
         self._uncertainty = Uncertainty(
-            self.gaps.held_out, meta.scores, inputs.nr_inst, novelty, METRICS[meta.metric]
+            self.deltas.held_out, meta.scores, inputs.nr_inst, novelty, METRICS[meta.metric]
         )
         columns = inputs.encoded_columns.fillna(inputs.nr_attr)
         # A stored time is that of nine tenths of the rows.
@@ -49,9 +49,9 @@ class MetaModel:
         Scores are signed, so that more is better. The range is wider for a table that is
         ``unusual``, or known to lie ``outside`` the stored.
         """
-        predicted = self.gaps.predict(inputs, without)
-        distances = cdist(self.gaps.standardised(inputs), self.gaps.X)
-        novelty = _novelty(distances, np.isin(self.gaps.families, list(without)))
+        predicted = self.deltas.predict(inputs, without)
+        distances = cdist(self.deltas.standardised(inputs), self.deltas.X)
+        novelty = _novelty(distances, np.isin(self.deltas.families, list(without)))
         unusual = novelty > self._unusual
         rows = self._uncertainty.describe(
             predicted, inputs.nr_inst, novelty, np.where(unusual | outside, _WIDER, 1)

@@ -41,17 +41,17 @@ def reasons(
     model: MetaModel, inputs: pd.DataFrame, metric: str, classifier: str, without: Collection[str]
 ) -> list[str]:
     """Return two or three sentences about the one table in ``inputs``, the weightiest first."""
-    gaps, name = model.gaps, CLASSIFIERS[classifier].name
+    deltas, name = model.deltas, CLASSIFIERS[classifier].name
     trials = inputs.iloc[0][[f"lead:{key}.{metric}" for key in SMALL_VERSION_OF]]
     told = trial_sentences(trials.set_axis(list(SMALL_VERSION_OF)), classifier)
-    about_trials = {text: gaps.columns == f"lead:{key}.{metric}" for key, text in told.items()}
+    about_trials = {text: deltas.columns == f"lead:{key}.{metric}" for key, text in told.items()}
     facts = about_trials | _trait_facts(model, inputs)
 
-    x = gaps.standardised(inputs)
+    x = deltas.standardised(inputs)
     blanked = np.array([np.zeros(x.shape[1], dtype=bool), *facts.values()])
-    versions = np.where(blanked, np.median(gaps.X, axis=0), x)
-    predicted = sinh_scaled(gaps.outputs(versions, without))[:, :-1]
-    leads = predicted[:, gaps.classifiers.get_loc(classifier)] - np.median(predicted, axis=1)
+    versions = np.where(blanked, np.median(deltas.X, axis=0), x)
+    predicted = sinh_scaled(deltas.outputs(versions, without))[:, :-1]
+    leads = predicted[:, deltas.classifiers.get_loc(classifier)] - np.median(predicted, axis=1)
     worth = pd.Series(leads[0] - leads[1:], list(facts)).sort_values(ascending=False)
     telling = list(worth.index[worth > _WORTH_SAYING])
     trial_facts = [fact for fact in telling if fact in about_trials]
@@ -63,7 +63,7 @@ def reasons(
             found.append(fact if fact == trial_facts[0] else fact.replace(_IN_A_TRIAL, _AGAIN))
 
     if len(found) < _MOST_REASONS:
-        stored = model.scores[~np.isin(gaps.families, list(without))]
+        stored = model.scores[~np.isin(deltas.families, list(without))]
         record = near_best(stored)[classifier][stored[classifier].notna()].mean()
         found.append(f"{name} was the best, or very nearly, on {record:.0%} of the stored tables.")
     if len(found) < 2:
@@ -97,14 +97,14 @@ def trial_sentences(scores: pd.Series, classifier: str) -> dict[str, str]:
 
 def _trait_facts(model: MetaModel, inputs: pd.DataFrame) -> dict[str, np.ndarray]:
     """Return each unusual trait as a sentence, and the inputs that carry it."""
-    gaps, facts = model.gaps, {}
-    likeness = np.abs(correlations(gaps.X))
-    places = gaps.standardised.places(inputs.to_numpy())[0]
+    deltas, facts = model.deltas, {}
+    likeness = np.abs(correlations(deltas.X))
+    places = deltas.standardised.places(inputs.to_numpy())[0]
     for trait in TRAITS:
-        j = gaps.columns.get_loc(trait.key)
+        j = deltas.columns.get_loc(trait.key)
         if abs(places[j] - 0.5) >= _UNUSUAL:
             words = trait.more if (places[j] > 0.5) == trait.rises_with_measure else trait.less
-            alike = (likeness[j] >= _SAME_FACT) & ~gaps.standardised.leads
+            alike = (likeness[j] >= _SAME_FACT) & ~deltas.standardised.leads
             facts[f"{words} most stored tables."] = alike
     return facts
 
@@ -116,9 +116,9 @@ def similar_tables(
 
     ``winners`` has all that tied for the best ``score``, and ``winner`` is one of them.
     """
-    gaps = model.gaps
-    distances = gaps.ridge.distances(gaps.standardised(inputs), gaps.X)[0]
-    tables = pd.DataFrame({"family": gaps.families, "distance": distances}, model.scores.index)
+    deltas = model.deltas
+    distances = deltas.ridge.distances(deltas.standardised(inputs), deltas.X)[0]
+    tables = pd.DataFrame({"family": deltas.families, "distance": distances}, model.scores.index)
     whole = model.scores.notna().all(axis=1)  # elsewhere the real winner may not have been run
     tables = tables[whole] if whole.mean() > 0.5 else tables
     nearest = tables[~tables.family.isin(without)].sort_values("distance").drop_duplicates("family")

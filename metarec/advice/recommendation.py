@@ -151,7 +151,7 @@ def advise(
     families = tuple(dict.fromkeys(base.tables.family[same]))
     inputs = model_inputs(
         measured.meta_features.to_frame().T, measured.trials.results().to_frame().T, stored
-    ).reindex(columns=model.gaps.columns)
+    ).reindex(columns=model.deltas.columns)
     beyond = _sizes_beyond(dataset, base)
 
     ranking = model.rank(inputs, families, outside=bool(beyond or dataset.texts))

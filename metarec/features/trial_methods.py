@@ -40,7 +40,7 @@ class Trial:
     """What to call a method in a sentence, and the method."""
 
     name: str
-    leanings: Callable[[Fold], np.ndarray]
+    y_score: Callable[[Fold], np.ndarray]
 
 
 def _linear(fold: Fold) -> np.ndarray:

@@ -78,9 +78,9 @@ def _scores(X: np.ndarray, y: np.ndarray, test: np.ndarray) -> dict[str, float]:
     fold, scores = Fold(X[~test], classes, X[test]), {}
     for key, trial in TRIALS.items():
         with suppress(UnavailableError):  # the meta-model fills such a gap
-            found = trial.leanings(fold)
-            strength = np.zeros((test.sum(), y.max() + 1))
-            strength[:, present] = found
-            for metric, value in score(y[test], present[found.argmax(axis=1)], strength).items():
+            found = trial.y_score(fold)
+            y_score = np.zeros((test.sum(), y.max() + 1))
+            y_score[:, present] = found
+            for metric, value in score(y[test], present[found.argmax(axis=1)], y_score).items():
                 scores[f"{key}.{metric}"] = value
     return scores

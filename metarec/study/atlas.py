@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 from sklearn.manifold import TSNE
 
-from metarec.advice.gaps import Standardiser
+from metarec.advice.deltas import Standardiser
 from metarec.advice.inputs import MEASURES
 from metarec.classifiers.candidates import CLASSIFIERS, MODEL_FAMILIES
 from metarec.features.profile import Profile

@@ -9,8 +9,8 @@ from sklearn import datasets
 
 import metarec
 from metarec import CLASSIFIERS, InputError
+from metarec.advice.deltas import completed
 from metarec.advice.from_auc import from_auc
-from metarec.advice.gaps import completed
 from metarec.advice.kernel import FamilyRidge, _kernel
 from metarec.advice.recommendation import advise
 from metarec.classifiers.metrics import METRICS

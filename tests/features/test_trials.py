@@ -23,7 +23,7 @@ def test_support_vectors_agree_with_libsvms_own_kernel(rows):
     X, y, new = rows
     expected = SVC(C=10, tol=0.03).fit(X, y).decision_function(new)
 
-    found = TRIALS["tight"].leanings(Fold(*rows))
+    found = TRIALS["tight"].y_score(Fold(*rows))
 
     assert (found[:, 1] if expected.ndim == 1 else found) == pytest.approx(expected, abs=0.05)
 
@@ -32,7 +32,7 @@ def test_boosting_agrees_with_xgboosts_classifier(rows):
     X, y, new = rows
     model = XGBClassifier(n_estimators=25, max_depth=2, learning_rate=0.3, max_bin=32, n_jobs=1)
 
-    assert TRIALS["shallow"].leanings(Fold(*rows)) == pytest.approx(
+    assert TRIALS["shallow"].y_score(Fold(*rows)) == pytest.approx(
         model.fit(X, y).predict_proba(new)
     )
 
@@ -41,4 +41,4 @@ def test_the_few_trees_come_close_to_a_large_forest(rows):
     X, y, new = rows
     expected = ExtraTreesClassifier(200, random_state=0).fit(X, y).predict_proba(new)
 
-    assert np.abs(TRIALS["forest"].leanings(Fold(*rows)) - expected).mean() < 0.07
+    assert np.abs(TRIALS["forest"].y_score(Fold(*rows)) - expected).mean() < 0.07

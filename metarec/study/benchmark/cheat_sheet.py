@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeRegressor
 
-from metarec.advice.gaps import completed
+from metarec.advice.deltas import completed
 from metarec.advice.inputs import asinh_scaled
 from metarec.study.measures import trial_leads
 

@@ -6,7 +6,7 @@ The advice is a ranking, so what counts is each classifier's predicted lead over
 import numpy as np
 import pandas as pd
 
-from metarec.advice.gaps import GapModel
+from metarec.advice.deltas import DeltaModel
 from metarec.advice.inputs import model_inputs
 from metarec.advice.meta_dataset import MetaDataset
 from metarec.advice.model import meta_model
@@ -40,7 +40,7 @@ def shuffled_errors(
 
     The column ``choice`` is the mean over the classifiers.
     """
-    model = GapModel(inputs.iloc[train], meta.scores.iloc[train], meta.families.iloc[train])
+    model = DeltaModel(inputs.iloc[train], meta.scores.iloc[train], meta.families.iloc[train])
     masks = _masks(inputs)
     versions = shuffled(inputs.iloc[test].to_numpy(float), masks.to_numpy())
     predicted = model.predict(
@@ -71,6 +71,6 @@ def what_moved(advice: Recommendation, base: MetaBase, typical: pd.Series) -> pd
     inputs = inputs_of(advice, metric)
     masks = _masks(inputs)
     versions = pd.DataFrame(np.where(masks, typical[inputs.columns], inputs), None, inputs.columns)
-    predicted = meta_model(base, metric).gaps.predict(versions, advice.left_out)
+    predicted = meta_model(base, metric).deltas.predict(versions, advice.left_out)
     lead = _leads(predicted)[:, predicted.columns.get_loc(advice.ranking.classifier.iloc[0])]
     return pd.DataFrame({"points": 100 * (lead[0] - lead[1:])}, masks.index[1:]).reset_index()

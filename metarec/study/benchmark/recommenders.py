@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from metarec.advice.gaps import GapModel, Standardiser, completed
+from metarec.advice.deltas import DeltaModel, Standardiser, completed
 from metarec.advice.inputs import ANCHOR, asinh_scaled, model_inputs
 from metarec.advice.meta_dataset import MetaDataset
 from metarec.advice.model import MetaModel
@@ -67,7 +67,7 @@ def _on_other_inputs(inputs: pd.DataFrame, meta: MetaDataset) -> Ranker:
     def anchored(known: pd.DataFrame) -> pd.DataFrame:
         return known if ANCHOR in known else known.assign(**{ANCHOR: 0.0})
 
-    model = GapModel(anchored(inputs), scores, meta.families)
+    model = DeltaModel(anchored(inputs), scores, meta.families)
     return lambda new: _in_order(model.predict(anchored(new)))
 
 

@@ -71,7 +71,7 @@ class Standardiser:
         return np.where(np.isnan(X), 0.5, places)
 
 
-class GapModel:
+class DeltaModel:
     """Fitted on tables that share one index. A classifier may lack a score on some of them.
 
     Attributes
