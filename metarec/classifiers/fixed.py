@@ -114,7 +114,7 @@ FURTHER = (
         family="boosting",
         name="Boosted forest",
         standard_name="RF(Xgb) hybrid",
-        description="Combines many flow charts of yes/no questions, in rounds that each correct the "
+        description="Combines many flow charts of yes/no questions, in rounds that each mend the "
         "mistakes of those before. A steady all-rounder.",
         estimator="metarec.classifiers.boosted_forest:BoostedForest",
         params={"trees": 8, "rounds": 25, "eta": 0.3, "l2": 1, "l1": 0, "max_depth": 6},
