@@ -23,7 +23,9 @@ from metarec.features.profile import Profile
 from metarec.features.trials import TRIAL_FOLDS, Trials
 from metarec.features.workbench import Workbench
 from metarec.tables.dataset import Dataset
+from metarec.tables.findings import Finding
 from metarec.tables.names import find_column
+from metarec.wording import quote
 
 Choice = str | Literal[False] | None
 """A column's name, False for no column, or None to let the audit decide."""
@@ -88,7 +90,12 @@ def with_grouped_trials(profile: Profile, group: Choice = None) -> Profile:
     bench = Workbench.of(splitting.usable(dataset))
     sampled = np.unique(groups[bench.rows], return_inverse=True)[1]
     folds = assign_groups(sampled, bench.y, TRIAL_FOLDS)
-    return replace(profile, trials=Trials(bench, folds))
+    message = (
+        f"Several rows share each value of {quote(splitting.group)}. The trials kept those rows "
+        "together, so the expected scores are for values that are new."
+    )
+    told = Finding("grouped_trials", "info", (splitting.group,), message, "A check says more.")
+    return replace(profile, trials=Trials(bench, folds), findings=(*profile.findings, told))
 
 
 def _named(choice: Choice, dataset: Dataset) -> str | None:

@@ -100,7 +100,9 @@ def evaluate(pipeline: Pipeline, X: pd.DataFrame, y: np.ndarray, splits: list[Sp
     counts, parts = np.bincount(y), []
     for train, test in splits:
         started = time.process_time()
-        y_score = Fitted.of(pipeline, X.iloc[train], y[train], len(counts))(X.iloc[test])
+        model = Fitted.of(pipeline, X.iloc[train], y[train], len(counts))
+        unseen = ~model.seen / (len(train) + len(counts))  # unlikely, but not impossible
+        y_score = (1 - unseen.sum()) * model(X.iloc[test]) + unseen
         if not np.isfinite(y_score).all():
             raise ValueError("its probabilities are not numbers")
         seconds = np.array([time.process_time() - started])

@@ -1,6 +1,7 @@
 """A trained model, and its predictions for new rows."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -178,10 +179,13 @@ class Model(Summarised):
     def to_bytes(self) -> bytes:
         """Return the content of a model file."""
         rows = self.cleaner.made_up_rows(_PROBE_ROWS).astype("str").fillna("").to_dict("list")
+        probes = None
+        with suppress(ValueError):  # a user's own estimator may refuse a made-up cell
+            probes = {"rows": rows, "probabilities": self._probed(rows).tolist()}
         about = vars(self) | {
             "cleaner": self.cleaner.to_dict(),
             "decision": self.decision and asdict(self.decision),
-            "probes": {"rows": rows, "probabilities": self._probed(rows).tolist()},
+            "probes": probes,
         }
         return model_file.pack(about.pop("pipeline"), about)
 

@@ -57,6 +57,10 @@ def unpack(content: bytes, name: str) -> tuple[Pipeline, dict[str, Any]]:
     python = about.setdefault("python", _python_for(pins))
     with releases.or_remedy(pins, python), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about other releases, which the probes put to the test
+        if not about.get("probes"):  # scikit-learn promises nothing across minor releases
+            wanted, here = releases.differing(pins).get("scikit-learn", ("", ""))
+            if wanted.split(".")[:2] != str(here).split(".")[:2]:
+                raise ValueError("another release of scikit-learn")
         if found == 1:
             return _from_version_1(pickled, about)
         return pickle.loads(pickled), about
@@ -72,10 +76,7 @@ def _python_for(pins: list[str]) -> str:
 
 
 def _from_version_1(pickled: bytes, about: dict[str, Any]) -> tuple[Pipeline, dict[str, Any]]:
-    """It has no probes, and scikit-learn promises nothing about another minor release's pickles."""
-    wanted, found = releases.differing(about["requirements"]).get("scikit-learn", ("", ""))
-    if wanted.split(".")[:2] != str(found).split(".")[:2]:
-        raise ValueError("another release of scikit-learn")
+    """It held one classifier, with a schema in place of a cleaner."""
     pipeline, key = pickle.loads(pickled), about["classifier"]
     encode, last = pipeline["encode"], pipeline[-1]
     if hasattr(last, "calibrated_classifiers_"):  # its labels were the votes', even where they tie

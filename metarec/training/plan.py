@@ -24,7 +24,7 @@ from metarec.tables.findings import Finding
 from metarec.tables.labels import FOLDS
 from metarec.tables.names import unique_names
 from metarec.training.blend import BLEND
-from metarec.wording import quote
+from metarec.wording import quote, quote_all
 
 _QUICK_SECONDS, _SECONDS_FOR_A_WORKER, _MOST_WORKERS = 0.7, 8, 4
 
@@ -106,6 +106,8 @@ def plan_check(
     named = None if classifiers is None else _candidates(classifiers)
     audited = audit(dataset, group=group, time=time, pasted=pasted, keep=keep)
     sample = audited.splitting.sample(dataset)
+    if untested := set(dataset.class_counts.index) - set(sample.class_counts.index):
+        dataset = _without_classes(dataset, untested, str(audited.splitting.time))
     folds = folds or (FOLDS if named else _short_list_folds(sample, audited.splitting))
     splits = audited.splitting.folds(sample, folds)
 
@@ -127,6 +129,14 @@ def plan_check(
         costly,
         blend,
     )
+
+
+def _without_classes(dataset: Dataset, labels: set[str], time: str) -> Dataset:
+    """A class that no fold holds cannot be calibrated, or given a cut-off."""
+    message = f"Left out, since none of its rows has a {quote(time)}: {quote_all(sorted(labels))}."
+    finding = Finding("untested_classes", "warning", (time,), message, "Fill those cells in.")
+    rest = dataset.take(~dataset.labels.isin(labels).to_numpy())
+    return replace(rest, findings=(*rest.findings, finding))
 
 
 def _short_list_folds(sample: Dataset, splitting: Splitting) -> int:

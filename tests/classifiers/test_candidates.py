@@ -62,7 +62,7 @@ def test_a_class_that_a_fold_never_trains_on(loans, key):
     found = cross_validate(CLASSIFIERS[key], prepare(loans, "outcome"))
 
     assert found[list(METRICS)].drop(columns="log_loss").stack().between(0, 1).all()
-    assert np.isfinite(found.log_loss).all()
+    assert found.log_loss.max() < 2
 
 
 @pytest.mark.parametrize("key", [candidate.key for candidate in SELF_TUNING])

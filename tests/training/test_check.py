@@ -171,6 +171,8 @@ def test_a_subjects_rows_stay_together_unless_overruled(patients, in_process):
     assert grouped.score_after_choosing < 0.7 < 0.95 < plain.score_after_choosing
     assert "not clearly better" in grouped.verdict
     assert "“patient”" in grouped.promise()
+    assert grouped.advice.ranking.expected[0] < 0.75
+    assert any("The trials kept those rows together" in note for note in grouped.advice.notes)
 
 
 @pytest.mark.parametrize(

@@ -168,6 +168,16 @@ def test_the_model_learns_from_every_repeated_row(loans):
     assert learnt == pytest.approx((pasted.outcome == "repaid").mean(), abs=1e-5)
 
 
+def test_a_class_whose_rows_have_no_time_is_named_and_left_out(loans):
+    dated = loans.assign(day=pd.date_range("2024", periods=120).where(loans.index > 0))
+    dated.loc[0, "outcome"] = "a stray"
+
+    trained = metarec.train(dated, "outcome", classifier="logistic", time="day", folds=2)
+
+    assert list(trained.model.labels) == ["défaut", "repaid"]
+    assert any("none of its rows has a “day”: “a stray”" in note for note in trained.check.notes)
+
+
 def test_a_fit_that_cannot_finish_in_time_learns_from_a_sample(make_loans):
     checked = check(make_loans(600), "outcome", classifiers="svm", folds=2)
     slow = replace(checked.predictions["svm"], cpu_seconds=np.array([100.0, 100.0]))
