@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,7 @@ class Groups:
     picture: pd.DataFrame
     findings: tuple[Finding, ...]
 
-    @property
+    @cached_property
     def summary(self) -> str:
         """The answer in plain words."""
         groups = int(self.numbers.max())
@@ -66,10 +67,13 @@ class Groups:
         how = "clear" if self.distinctness >= _CLEAR else "loose"
         text = f"The rows fall into {groups} {how} groups."
         if self.distinctness < _LOOSE:
+            flat = pairwise_distances(self.picture[["x", "y"]].to_numpy())
             text = (
-                f"The rows form no clear groups. The best split has {groups}, but over all the "
-                "columns, rows differ almost as much within them as between them."
+                f"The rows fall into {groups} groups that differ clearly in some ways."
+                if distinctness(flat, self.picture.group.to_numpy()) >= _CLEAR
+                else f"The rows form no clear groups, and the best split is into {groups} parts."
             )
+            text += " Over all the columns, rows differ almost as much within them as between them."
         if self.agreement is None:
             return text
         match = next(words for least, words in _AGREEMENT.items() if self.agreement >= least)
