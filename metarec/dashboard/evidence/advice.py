@@ -118,7 +118,7 @@ def _first_pick(judged: pd.DataFrame, metric: str, *, held_back: bool) -> None:
             else "The trial fits and the scores come from the same rows, which flatters both."
         )
     )
-    words.caption(controls.A_POINT)
+    words.caption(f"{controls.A_POINT} {controls.A_TRIAL}")
     with ui.panel("What each rival was given"):
         given = (f"- **{views.recommender_name(k)}** had {_USUAL_RIVALS[k]}." for k in rows.index)
         st.markdown("\n".join(given))

@@ -131,6 +131,7 @@ def _profile(base: MetaBase, name: str) -> pd.DataFrame:
             "Measure": measure.name,
             "Value": figure(values[key]),
             "Tables with less": f"{below[key]:.0%}" if pd.notna(values[key]) else "",
+            "Standard name": measure.standard_name,
             "Group": group_names[measure.group],
         }
         for key, measure in measures().items()

@@ -55,5 +55,5 @@ def _flow_chart(sheet: pd.DataFrame, metric: str) -> None:
             f"For your table it leads to **{name_of(key)}**. By {METRICS[metric].in_sentence}, the "
             f"full advice starts with {name_of(advice.ranking.classifier.iloc[0])}."
         )
-    st.caption("A quick trial fits a small version of each method, and scores it on other rows.")
+    st.caption(controls.A_TRIAL)
     yours.invite("Choose a table, and its path lights up")

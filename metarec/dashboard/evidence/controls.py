@@ -20,6 +20,7 @@ from metarec.study.subsets import ALL_ORIGINS
 
 SCORE, TABLE, MEASURE = "score", "table", "measure"
 """The names in the link of the choices that several pages share."""
+A_TRIAL = "A trial fit is a quick test of a small version of a classifier, on a sample of the rows."
 A_POINT = "A point is one hundredth of the score: for accuracy, one more right answer in a hundred."
 
 

@@ -100,7 +100,8 @@ def _ranked(base: MetaBase, rows: pd.DataFrame, shown: int, metric: str) -> str:
             "importance",
             "A measure, or meta-feature, is a number that describes a whole table. We shuffle it "
             "between tables, and see how much worse the predictions for unseen ones get. The thin "
-            "line is one standard error. **Click a bar to open its measure.**",
+            "line is one standard error, and the colour is that of its group, below. "
+            "**Click a bar to open its measure.**",
             sets=controls.MEASURE,
         )
         st.subheader("Whole groups", anchor=False)

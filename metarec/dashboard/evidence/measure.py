@@ -31,8 +31,10 @@ def up_close(base: MetaBase, metric: str, otherwise: str) -> str:
     )
     key = str(chosen or otherwise)
     measure, value = measures()[key], yours.value(key, metric)
+    has_other_name = measure.standard_name not in (None, "", measure.name)
+    standard = f" ({for_markdown(measure.standard_name)})" * has_other_name
     st.write(
-        f"**{for_markdown(measure.name)}.** {for_markdown(measure.description)}"
+        f"**{for_markdown(measure.name)}**{standard}. {for_markdown(measure.description)}"
         + ("" if value is None else f" For your table it is **{figure(value)}**.")
     )
     values = stored.values(base, metric).reindex(columns=[key])[key].dropna()
