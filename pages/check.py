@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from metarec.charts.style import colours_by_number
 from metarec.dashboard import ui
 from metarec.dashboard.sections import check
 from metarec.dashboard.use import (
@@ -27,11 +28,12 @@ if built is None:
 check.follow_another(visit)
 columns.begin(visit, built.trained)
 decided = decision.decided(visit, built.trained)
+model, colours = decided.model, colours_by_number(decided.outcome.class_counts)
 tabs = {
     choices.MODEL: lambda: overview.draw(visit, built),
     choices.DECISION: lambda: decision.draw(visit, built.trained),
-    choices.CASE: lambda: case.draw(decided.model, visit, visit.choices, choices.PREDICT),
-    choices.PREDICT: lambda: predicting.draw(decided.model, decided.id, visit.choices, work),
+    choices.CASE: lambda: case.draw(model, colours, visit, visit.choices, choices.PREDICT),
+    choices.PREDICT: lambda: predicting.draw(model, colours, decided.id, visit.choices, work),
     choices.COLUMNS: lambda: columns.draw(visit, built.trained),
     choices.MORE_ROWS: lambda: more_rows.draw(visit, built.trained),
 }

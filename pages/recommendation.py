@@ -24,7 +24,8 @@ with picture:
     ui.plot(your_table.ranking(advice, LEADERS), "ranking")
     st.caption(
         "Predicted, not yet tested. The dot is the score to expect when a classifier is checked on "
-        "your table (cross-validated). Four times in five, that score falls within the bar."
+        "your table (cross-validated). Four times in five, that score falls within the bar. "
+        + tables.about_the_unranked(advice)
     )
 ui.findings(finding for finding in advice.findings if finding.severity == "warning")
 borders_place = st.container()

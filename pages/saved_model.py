@@ -14,7 +14,9 @@ if opened is None:
     st.stop()
 
 tabs = {
-    choices.PREDICT: partial(predicting.draw, opened.model, opened.id, kept, opened.work),
+    choices.PREDICT: partial(
+        predicting.draw, opened.model, saved.colours(opened.model), opened.id, kept, opened.work
+    ),
     choices.CASE: partial(saved.try_a_case, opened.model, kept),
 }
 choices.draw_tabs(tabs, kept, "saved")

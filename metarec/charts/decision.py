@@ -10,7 +10,7 @@ from metarec.training.outcome import Outcome
 _MOST_NUMBERED = 15
 _SHARES = {"tickformat": ".0%", "range": [-0.02, 1.02], "showgrid": True, "zeroline": False}
 
-READ_CONFUSION = "Right answers are blue, on the diagonal. Orange counts each kind of mistake."
+READ_CONFUSION = "Right answers are green, on the diagonal. Red counts each kind of mistake."
 READ_GAINS = (
     "Go through the rows from the likeliest down, and the curve shows how many you have found. "
     "The dot is your cut-off. The dashed line is picking at random."
@@ -46,7 +46,7 @@ def confusion(counts: pd.DataFrame, height: int | None = None) -> go.Figure:
         [share if i == j else -share for j, share in enumerate(row)]
         for i, row in enumerate(shares.to_numpy())
     ]
-    wrong, right = style.ORANGE, style.BLUE
+    wrong, right = style.RED, style.GREEN
     return chart.update_layout(margin_t=8).add_heatmap(
         z=signed,
         text=counts,
@@ -60,7 +60,7 @@ def confusion(counts: pd.DataFrame, height: int | None = None) -> go.Figure:
             for real, row in counts.iterrows()
         ],
         hoverinfo="text",
-        colorscale=[[0, wrong], [0.49, "#FBF0DA"], [0.5, "#EFEFF3"], [0.51, "#E4E6FB"], [1, right]],
+        colorscale=[[0, wrong], [0.49, "#FAE6E9"], [0.5, "#EFEFF3"], [0.51, "#DFF3EC"], [1, right]],
         zmin=-1,
         zmax=1,
         xgap=3 * few,
@@ -83,17 +83,17 @@ def gains(outcome: Outcome, height: int = 340) -> go.Figure:
         y=curve.found,
         customdata=curve.cutoff,
         mode="lines",
-        line={"color": style.BLUE, "width": 3},
+        line={"color": _colour(outcome), "width": 3},
+        showlegend=False,
         hovertemplate="cut-off %{customdata:.1%}: flag %{x:.0%}, find %{y:.0%}<extra></extra>",
     )
-    low, late = outcome.recall < 0.15, outcome.flagged > 0.5
-    return chart.update_layout(margin_t=8).add_scatter(
+    empty_corner = {"y": 0.03, "itemclick": False, "itemdoubleclick": False, "font_size": 14}
+    return chart.update_layout(margin_t=8, showlegend=True, legend=empty_corner).add_scatter(
         x=[outcome.flagged],
         y=[outcome.recall],
-        mode="markers+text",
-        marker={"size": 16, "color": style.ORANGE},
-        texttemplate="flag %{x:.0%}, find %{y:.0%}",
-        textposition=f"{'top' if low else 'bottom'} {'left' if late else 'right'}",
+        mode="markers",
+        marker={"size": 16, "color": _colour(outcome), "line": {"color": "white", "width": 2}},
+        name=f"flag {outcome.flagged:.0%}, find {outcome.recall:.0%}",
         cliponaxis=False,
         hoverinfo="skip",
     )
@@ -115,8 +115,8 @@ def reliability(outcome: Outcome) -> go.Figure:
         y=bins.happened,
         customdata=bins.rows,
         mode="lines+markers",
-        marker={"size": 11, "color": style.BLUE},
-        line={"color": style.tint(style.BLUE, 0.4)},
+        marker={"size": 11, "color": _colour(outcome)},
+        line={"color": style.tint(_colour(outcome), 0.4)},
         hovertemplate="%{customdata:,} rows: said %{x:.0%}, was so for %{y:.0%}<extra></extra>",
     )
 
@@ -130,15 +130,20 @@ def roc(outcome: Outcome) -> go.Figure:
     )
     style.diagonal(chart, 0, 1)
     curves, classes = outcome.roc, outcome.class_counts.index
-    names = [outcome.positive] if len(classes) == 2 else classes
-    for name, colour in zip(names, style.PALETTE, strict=False):
+    names = [outcome.positive] if len(classes) == 2 else classes[: len(style.PALETTE)]
+    colours = style.class_colours(classes)
+    for name in names:
         curve = curves[curves["class"] == name]
         chart.add_scatter(
             x=curve.false_alarms,
             y=curve.found,
             name=for_chart(name, 24),
             mode="lines",
-            line={"color": colour, "width": 3},
+            line={"color": colours[name], "width": 3},
             hovertemplate="finds %{y:.0%}, wrongly flags %{x:.0%}",
         )
     return chart.update_layout(showlegend=len(names) > 1, margin_t=8)
+
+
+def _colour(outcome: Outcome) -> str:
+    return style.class_colours(outcome.class_counts.index)[outcome.positive]

@@ -15,13 +15,13 @@ READ_CURVE = (
 )
 
 
-def chance(share: float, cutoff: float | None) -> go.Figure:
+def chance(share: float, cutoff: float | None, colour: str) -> go.Figure:
     """A chance as a filled bar, with the cut-off marked on it."""
     chart = style.figure(
         52, {"range": [0, 1], "visible": False}, {"range": [-1.3, 0.5], "visible": False}
     )
-    for length, colour in ((1, style.tint(style.GREY, 0.22)), (share, style.ORANGE)):
-        chart.add_bar(x=[length], orientation="h", width=0.6, marker_color=colour, hoverinfo="skip")
+    for length, fill in ((1, style.tint(style.GREY, 0.22)), (share, colour)):
+        chart.add_bar(x=[length], orientation="h", width=0.6, marker_color=fill, hoverinfo="skip")
     if cutoff is not None:
         chart.add_scatter(
             x=[cutoff],
@@ -36,8 +36,8 @@ def chance(share: float, cutoff: float | None) -> go.Figure:
     return chart.update_layout(barmode="overlay", margin_t=0)
 
 
-def pushes(rows: pd.DataFrame) -> go.Figure:
-    """The values that moved a row's chance most, to the right if they raised it."""
+def pushes(rows: pd.DataFrame, towards: str, away: str) -> go.Figure:
+    """The values that moved a row's chance most, to the right if they raised it, in two colours."""
     rows = rows.head(_MOST_PUSHES)
     points = 100 * rows.push
     room = 0.25 * max(points.max() - min(points.min(), 0), points.abs().max(), 1)
@@ -52,7 +52,7 @@ def pushes(rows: pd.DataFrame) -> go.Figure:
         x=points,
         orientation="h",
         width=0.62,
-        marker_color=[style.ORANGE if push > 0 else style.BLUE for push in points],
+        marker_color=[towards if push > 0 else away for push in points],
         text=[f"{push:+.{int(abs(push) < 9.5)}f}" for push in points],
         textposition="outside",
         cliponaxis=False,

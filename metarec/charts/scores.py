@@ -24,7 +24,7 @@ def measured(checked: Check, chosen: str | None = None, most: int | None = None)
         rows = pd.concat([pd.DataFrame({"classifier": [BLEND], "mean": checked.blend_score}), rows])
     rows = rows.reset_index(drop=True)
     is_chosen = rows.classifier == chosen
-    colours = [style.BLUE if key == BLEND else style.colour_of(key) for key in rows.classifier]
+    colours = [style.BLUE if stands_out else style.GREY for stands_out in is_chosen]
     labels = [for_chart(checked.name(key), _LONGEST_NAME) for key in rows.classifier]
     labels = [
         f"<b>{name}</b>" if bold else name for name, bold in zip(labels, is_chosen, strict=True)
@@ -41,7 +41,7 @@ def measured(checked: Check, chosen: str | None = None, most: int | None = None)
         y=rows.index,
         orientation="h",
         width=0.18,
-        marker={"color": colours, "opacity": 0.3},
+        marker={"color": colours, "opacity": 0.5},
         hovertext=[
             f"predicted {metric.format(row.low)} to {metric.format(row.high)}"
             for row in rows.itertuples()

@@ -24,6 +24,7 @@ SKY = "#56B4E9"
 PURPLE = "#CC79A7"
 GREY = "#8A8CA3"
 OLIVE = "#B8A91F"
+RED = "#D1495B"
 PALETTE = (BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION)
 CLASS_COLOURS = (*PALETTE, OLIVE, "#8C564B", "#17BECF", "#7B3FA0")
 """For classes, commonest first."""
@@ -58,6 +59,11 @@ def colour_of(key: str) -> str:
 def class_colours(classes: Iterable[str]) -> dict[str, str]:
     """A colour for each class. Give them commonest first, so that all charts agree."""
     return dict(zip(classes, chain(CLASS_COLOURS, repeat(GREY)), strict=False))
+
+
+def colours_by_number(class_counts: pd.Series) -> list[str]:
+    """The same colours in the order of the classes' numbers, which is that of a model's labels."""
+    return [colour for _, colour in sorted(class_colours(class_counts.index).items())]
 
 
 def percent(share: float) -> str:

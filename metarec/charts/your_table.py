@@ -17,9 +17,9 @@ from metarec.classifiers.metrics import METRICS
 from metarec.escaping import for_chart
 
 
-def class_sizes(counts: pd.Series, most: int = 15) -> go.Figure:
+def class_sizes(counts: pd.Series, most: int = 15, colours: list[str] | None = None) -> go.Figure:
     """A bar for each class. The smallest of very many share one."""
-    colours = list(class_colours(counts.index).values())
+    colours = list(colours or class_colours(counts.index).values())
     if len(counts) > most:
         rest = counts.iloc[most - 1 :]
         counts = pd.concat(
@@ -81,7 +81,7 @@ def ranking(advice: Recommendation, most: int | None = None) -> go.Figure:
         x=rows.high - rows.low,
         orientation="h",
         width=0.2,
-        marker={"color": colours, "opacity": 0.4},
+        marker={"color": colours, "opacity": 0.5},
         hoverinfo="skip",
     )
     score_axis(chart, pd.concat([rows.low, rows.high]), advice.baseline, len(rows), metric)

@@ -7,6 +7,7 @@ from metarec.charts.style import name_of, percent
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.metrics import METRICS
 from metarec.escaping import for_markdown
+from metarec.report.tables import unranked
 from metarec.wording import duration, join
 
 
@@ -31,6 +32,16 @@ def descriptions(advice: Recommendation) -> str:
     return "\n\n".join(
         f"**{for_markdown(name_of(key))}.** {for_markdown(CLASSIFIERS[key].description)}"
         for key in advice.ranking.classifier
+    )
+
+
+def about_the_unranked(advice: Recommendation) -> str:
+    """Say, in Markdown, which classifiers the check tries although the ranking lacks them."""
+    if not (keys := unranked(advice, advice.to_check)):
+        return ""
+    return (
+        "The check also tries all-rounders that tune themselves. They have no stored results yet, "
+        f"so they are not ranked here, but may win: {for_markdown(join(map(name_of, keys)))}."
     )
 
 

@@ -13,6 +13,7 @@ from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
 
 from metarec.advice.warm_up import warm_up
 from metarec.charts.style import CLASS_COLOURS, GREY, class_colours, percent
+from metarec.classifiers.metrics import Metric
 from metarec.dashboard import session
 from metarec.dashboard.keeping import KEEPER
 from metarec.dashboard.memory import keep_releasing
@@ -127,6 +128,20 @@ def findings(found: Iterable[Finding]) -> None:
 def lead(sentence: str) -> None:
     """Open a page with its finding."""
     st.markdown(f"#### {for_markdown(sentence)}", anchors=False)
+
+
+def figures(label: str, metric: Metric, score: float, baseline: float, remark: str) -> None:
+    """Show a score beside that of always guessing, above a remark in Markdown."""
+    with st.container(key="figures", gap="xsmall"):
+        with st.container(horizontal=True, gap="medium"):
+            st.metric(for_markdown(label), metric.format(score), width="content")
+            st.metric(
+                "Always guessing",
+                metric.format(baseline),
+                help="The score of always answering with the commonest class.",
+                width="content",
+            )
+        st.write(remark)
 
 
 def class_legend(counts: pd.Series, *, sizes: bool = False) -> None:

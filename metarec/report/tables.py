@@ -1,9 +1,13 @@
 """A check's results as tables and sentences for people. Every score is named."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
+from metarec.advice.recommendation import Recommendation
 from metarec.audit.results import Question
-from metarec.classifiers.metrics import METRICS
+from metarec.classifiers.candidates import CLASSIFIERS
+from metarec.classifiers.metrics import BALANCED_ACCURACY, METRICS, Metric
 from metarec.training.blend import BLEND
 from metarec.training.cutoff import Goal
 from metarec.training.outcome import Outcome
@@ -11,8 +15,8 @@ from metarec.training.results import Check
 from metarec.wording import duration, quote
 
 NOTHING_TO_ASK = (
-    "No question is open about repeated subjects, a drift in time, or a column that gives the "
-    "answer away."
+    "metarec looked for repeated subjects, a drift in time, and columns that give the answer away, "
+    "and found no problem left to settle."
 )
 KIND_NAMES = {
     "numeric": "numbers",
@@ -22,7 +26,9 @@ KIND_NAMES = {
     "list": "lists of options",
     "set_aside": "not used",
 }
-READ_SCORES = "Dots are measured on your table. Bars show what had been predicted."
+READ_SCORES = (
+    "Dots are measured on your table. Bars were predicted from other tables, so trust the dots."
+)
 
 
 def scores(checked: Check, *, blend: bool = True) -> pd.DataFrame:
@@ -42,7 +48,7 @@ def scores(checked: Check, *, blend: bool = True) -> pd.DataFrame:
             "Classifier": checked.name(row.classifier),
             "Standard name": checked.candidates[row.classifier].standard_name,
             metric.name: shown(row.mean),
-            "Between rounds": spread(row.classifier),
+            "Variation between tests": spread(row.classifier),
             "Predicted": shown(row.expected),
             "In the blend": f"{weights[row.classifier]:.0%}" if row.classifier in weights else "",
             "Took": duration(row.cpu_seconds),
@@ -82,6 +88,39 @@ def answers(question: Question) -> list[str]:
     ]
 
 
+def about_answers(question: Question) -> str:
+    """Explain the scores of a question's answers, if it has any, and say how to choose."""
+    metric = METRICS[question.metric]
+    explained = f"{about_metric(metric)} " * any(answers(question))
+    return (
+        f"{explained}Choose what is true, even if it scores less. Unsure? Choose "
+        f"{quote(question.answers[1].text)}, the careful answer."
+    )
+
+
+def about_metric(metric: Metric, class_counts: pd.Series | None = None) -> str:
+    """Define a score. Given the classes, also say why guessing is as low as it is."""
+    meaning = f"{metric.name}: {metric.meaning[:1].lower()}{metric.meaning[1:]}"
+    if class_counts is None or metric.key != BALANCED_ACCURACY.key:
+        return meaning
+    return (
+        f"{meaning} Always guessing {quote(class_counts.idxmax(), 40)} gets only one of the "
+        f"{len(class_counts)} classes right."
+    )
+
+
+def unranked(advice: Recommendation, keys: Iterable[str]) -> list[str]:
+    """Those of these classifiers that the meta-base has no results of."""
+    if advice.fast or advice.explainable:  # then the ranking leaves others out too
+        return []
+    return [key for key in keys if key in CLASSIFIERS and key not in set(advice.ranking.classifier)]
+
+
+def has_own_cutoff(goal: Goal) -> bool:
+    """Whether the user has moved the cut-off from the suggested one."""
+    return goal != Goal(goal.positive)
+
+
 def rule(outcome: Outcome) -> str:
     """Say when a row is flagged, and why there."""
     flagged, goal = f"A row is flagged as {quote(outcome.positive, 40)}", outcome.goal
@@ -91,7 +130,10 @@ def rule(outcome: Outcome) -> str:
         return f"{flagged} when that class stands out most, allowing for its size."
     why = ""
     if goal.act_on is not None:
-        why = f", which picks {100 * outcome.flagged:.3g} in 100"
+        share = goal.act_on if goal.act_on < 1 else min(goal.act_on / outcome.class_counts.sum(), 1)
+        why = f", to pick about {100 * share:.3g} in 100"
+        if abs(outcome.flagged - share) > share / 10:
+            why += f" (in the tests it came to {100 * outcome.flagged:.3g})"
     elif goal.costs is not None:
         why = ", where a miss at {:,g} and a false alarm at {:,g} balance".format(*goal.costs)
     return f"{flagged} from a chance of {100 * cutoff:.3g}%{why}."
@@ -101,11 +143,17 @@ def about_the_scores(checked: Check, key: str, goal: Goal) -> str:
     """Say how to read the chart of scores, and why the promised one may not be in it."""
     shown = checked.plan.metric.format
     promised, measured = checked.expected_score(key, goal), checked.fold_scores()[key].mean()
-    if shown(promised) == shown(measured):
-        return READ_SCORES
-    if goal != Goal(goal.positive):
-        return f"{READ_SCORES} They are for the suggested cut-off, and your model has its own."
-    return f"{READ_SCORES} A little less is promised, since luck helped the winner to win."
+    sentences = [READ_SCORES]
+    if unranked(checked.advice, checked.predictions):
+        sentences.append("No bar means an added all-rounder, which has no stored results yet.")
+    if shown(promised) != shown(measured):
+        why = (
+            "it has your cut-off, and the dots have the suggested one"
+            if has_own_cutoff(goal)
+            else "luck helped the winner to win"
+        )
+        sentences.append(f"The model promises {shown(promised)}, because {why}.")
+    return " ".join(sentences)
 
 
 def verdict(checked: Check) -> str:

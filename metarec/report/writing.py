@@ -79,7 +79,7 @@ def _comparison(checked: Check, key: str, goal: Goal) -> Markup:
     words = paragraphs(
         tables.verdict(checked),
         checked.plan.why_metric,
-        f"{metric.name}: {metric.meaning}",
+        tables.about_metric(metric, checked.plan.dataset.class_counts),
         *checked.failure_notes,
     )
     picture = chart(
@@ -97,9 +97,10 @@ def _belief(checked: Check) -> Markup:
             tag("p", tag("b", question.text)),
             tag("p", question.finding.message),
             bullets(
-                f"{answer.text}{': ' * bool(score)}{score}" + " (assumed here)" * answer.in_use
+                f"{answer.text}{': ' * bool(score)}{score}" + " (current choice)" * answer.in_use
                 for answer, score in zip(question.answers, tables.answers(question), strict=True)
             ),
+            tag("p", tables.about_answers(question)),
         )
         for question in checked.audit.questions
     ]

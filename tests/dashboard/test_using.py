@@ -85,9 +85,9 @@ def test_each_way_to_a_cut_off_reaches_the_sentences_and_the_predictions(build, 
     before = model_of(app).model.predict(loans)
     chances = before["probability of repaid"]
     open_tab(app, "Your decision")
-    widget(app.selectbox, "I am after").set_value("repaid").run()
+    widget(app.selectbox, "Answer to look for").set_value("repaid").run()
 
-    widget(app.select_slider, "Flag from").set_value(80.0).run()
+    widget(app.select_slider, "Flag when").set_value(80.0).run()
     assert "flagged as “repaid” from a chance of 80%" in text_of(app)
     assert model_of(app).outcome.counts_sentence in text_of(app)
 

@@ -6,6 +6,7 @@ from metarec.charts import scores, your_table
 from metarec.charts.style import name_of
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.dashboard import ui
+from metarec.dashboard.tables import about_the_unranked
 from metarec.dashboard.use import believing, building, overview, progress
 from metarec.dashboard.visit import Visit
 from metarec.escaping import for_markdown
@@ -52,7 +53,7 @@ def invite(visit: Visit) -> None:
             _so_far(stopped)
         else:
             ui.plot(your_table.ranking(advice, _LEADERS), "ranking")
-            st.caption("Predicted, not yet tested.")
+            st.caption(f"Predicted, not yet tested. {about_the_unranked(advice)}")
     with ui.panel("Related rows, and the time allowed", icon=":material/call_split:"):
         splitting = believing.splitting_controls(visit)
         overview.minutes(visit)

@@ -22,8 +22,8 @@ def draw(visit: Visit) -> None:
     cards, page = st.grid(4, gap="xsmall", min_column_width=190), 1
     pages = -(-len(summary) // _ON_A_PAGE)
     st.caption(
-        "Where the colours lie apart, the column tells the classes apart. The grey bar is the "
-        "share of the doubt about the answer that it removes by itself (Theil's U)."
+        "Where the colours lie apart, the column tells the classes apart. The grey bar shows "
+        "how much this column alone helps to predict. (Standard name: Theil's U.)"
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         if pages > 1:
@@ -47,7 +47,7 @@ def _card(visit: Visit, row: Any) -> None:
         return found.part, charts.by_class(found)
 
     part, chart = visit.remembered(f"picture of {row.column}", picture)
-    gaps = f"{percent(row.missing)} empty" if row.missing else "no gaps"
+    gaps = f"{percent(row.missing)} empty" if row.missing else "no empty cells"
     name = for_html(row.column + (f" · {part}" if part else ""))
     st.html(f'<div class="column-name" title="{name}">{name}</div>')
     ui.plot(chart, f"column {row.Index}")

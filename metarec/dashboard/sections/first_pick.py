@@ -11,6 +11,7 @@ from metarec.dashboard import ui
 from metarec.dashboard.sections import check
 from metarec.dashboard.visit import Visit
 from metarec.escaping import for_markdown
+from metarec.report import tables
 from metarec.wording import count, join
 
 _HARDLY_BETTER = 0.02
@@ -55,28 +56,14 @@ def draw(visit: Visit, advice: Recommendation) -> None:
         st.caption(f"Standard name: {for_markdown(chosen.standard_name or chosen.name)}")
     st.write(for_markdown(chosen.description))
 
-    with st.container(key="figures", gap="xsmall"):
-        with st.container(horizontal=True, gap="medium"):
-            st.metric(
-                for_markdown(f"Expected {metric.in_sentence}"),
-                metric.format(best.expected),
-                help=for_markdown(metric.meaning),
-                width="content",
-            )
-            st.metric(
-                "Always guessing",
-                metric.format(advice.baseline),
-                help="The score of always answering with the commonest class.",
-                width="content",
-            )
-        st.write(
-            f"The chance that it is the best, or very nearly, is **{percent(best.chance)}**."
-            + _about_ties(advice.tied)
-        )
+    remark = f"The chance that it is the best, or very nearly, is **{percent(best.chance)}**."
+    remark += _about_ties(advice.tied)
+    ui.figures(f"Expected {metric.in_sentence}", metric, best.expected, advice.baseline, remark)
     if metric.sign * (best.expected - advice.baseline) < _HARDLY_BETTER:
         st.warning("By this score, no classifier is expected to do much better than guessing.")
     _to_a_model(visit)
-    st.caption(for_markdown(advice.why_metric))
+    meaning = tables.about_metric(metric, advice.profile.dataset.class_counts)
+    st.caption(f"{for_markdown(meaning)}\n\n{for_markdown(advice.why_metric)}")
 
 
 def _about_ties(tied: list[str]) -> str:

@@ -114,8 +114,9 @@ def _ask(visit: Visit, question: Question, number: int) -> None:
             with place, st.container(gap="xxsmall"):
                 if st.button(answer.text, key=f"answer {number} {answer.text}", width="stretch"):
                     _answer(visit, answer.options)
-                notes = [f"**{score}**"] * bool(score) + ["assumed now"] * answer.in_use
+                notes = [score] * bool(score) + ["current choice"] * answer.in_use
                 st.markdown(" · ".join(notes), text_alignment="center")
+        st.caption(for_markdown(tables.about_answers(question)))
 
 
 def _answer(visit: Visit, options: Mapping[str, Any]) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from metarec.charts import explaining
-from metarec.charts.style import percent
+from metarec.charts.style import GREY, percent
 from metarec.dashboard import ui
 from metarec.dashboard.upload import Upload
 from metarec.dashboard.use import choices
@@ -27,15 +27,23 @@ _OTHER_CLASSES = 3
 
 
 @st.fragment
-def draw(model: Model, upload: Upload, kept: dict[str, Any], onward: str | None = None) -> None:
+def draw(
+    model: Model,
+    colours: list[str],
+    upload: Upload,
+    kept: dict[str, Any],
+    onward: str | None = None,
+) -> None:
     """Draw the form for a row of ``upload``. The row's number and the changes stay in ``kept``."""
     try:
-        _draw(model, upload, kept, onward)
+        _draw(model, colours, upload, kept, onward)
     except InputError as refusal:
         st.error(for_markdown(refusal), icon=":material/error:")
 
 
-def _draw(model: Model, upload: Upload, kept: dict[str, Any], onward: str | None) -> None:
+def _draw(
+    model: Model, colours: list[str], upload: Upload, kept: dict[str, Any], onward: str | None
+) -> None:
     cells, options = model.cleaner.needed(upload.reading().cells), upload.value_options
     about = model.cleaner.kinds_, upload.file_options, options
     first = upload.remember("first case", lambda: _likeliest(model, cells, options), *about)
@@ -74,11 +82,11 @@ def _draw(model: Model, upload: Upload, kept: dict[str, Any], onward: str | None
     with picture, st.container(gap="xsmall"):
         k, rule = labels.index(shown), model.decision
         cutoff = rule.cutoff if rule and rule.positive == k else None
-        ui.plot(explaining.chance(chances.iloc[k], cutoff), "chance")
+        ui.plot(explaining.chance(chances.iloc[k], cutoff, colours[k]), "chance")
         if len(chances) > 2:
             st.write(for_markdown(_about_the_others(chances, shown)))
         if model.usual:
-            _pushes(model.explain(tried, **options), k)
+            _pushes(model.explain(tried, **options), k, colours)
         if onward:
             choices.to_tab(kept, onward, onward)
     ui.findings(finding for finding in found.findings if set(finding.columns) & set(changes))
@@ -106,13 +114,15 @@ def _about_the_others(chances: pd.Series, said: str) -> str:
     return f"{listed}.{why * bool(chances.idxmax() != said)}"
 
 
-def _pushes(explanation: Explanation, k: int) -> None:
+def _pushes(explanation: Explanation, k: int, colours: list[str]) -> None:
     pushes, usual = explanation.of(0, k), percent(explanation.usual_chances[0, k])
     st.markdown(f"**{for_markdown(about_pushes(pushes))}**")
-    ui.plot(explaining.pushes(pushes), "pushes")
+    away = colours[1 - k] if len(colours) == 2 else GREY
+    ui.plot(explaining.pushes(pushes, colours[k], away), "pushes")
     st.caption(
         f"With usual values the chance would be {usual}. Each bar is the points that one value "
-        "adds or takes away (its Shapley value). The model leans on it, but it need not be a cause."
+        "adds or takes away. The model leans on it, but it need not be a cause. (Standard name: "
+        "Shapley value.)"
     )
 
 

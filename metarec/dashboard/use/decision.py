@@ -1,4 +1,4 @@
-"""The tab “Your decision”: the class that the visitor is after, and its cut-off."""
+"""The tab “Your decision”: the class that the visitor looks for, and its cut-off."""
 
 from dataclasses import asdict
 from typing import Any
@@ -32,6 +32,11 @@ def decided(visit: Visit, trained: Trained) -> Trained:
     )
 
 
+def moved(trained: Trained) -> str:
+    """A badge in Markdown, to stand before figures that follow the visitor's own cut-off."""
+    return ":blue-badge[Cut-off moved] " * tables.has_own_cutoff(trained.goal)
+
+
 @st.fragment
 def draw(visit: Visit, trained: Trained) -> None:
     """Draw the tab. Moving the cut-off draws only this again, and fits nothing."""
@@ -39,7 +44,7 @@ def draw(visit: Visit, trained: Trained) -> None:
     outcome = trained.outcome
     ui.lead(outcome.counts_sentence)
     _controls(visit, outcome)
-    st.write(for_markdown(f"{tables.rule(outcome)} {trained.model.promise}"))
+    st.write(moved(trained) + for_markdown(f"{tables.rule(outcome)} {trained.model.promise}"))
     mistakes, gains, onward = st.columns([7, 8, 5], gap="medium")
     with mistakes:
         ui.plot(charts.confusion(outcome.confusion, _HEIGHT), "confusion")
@@ -97,7 +102,7 @@ def _controls(visit: Visit, outcome: Outcome) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         classes = list(outcome.class_counts.index)
-        st.selectbox("I am after", classes, width=150, **kept("positive", outcome.positive))
+        st.selectbox("Answer to look for", classes, width=150, **kept("positive", outcome.positive))
         way = st.segmented_control(
             "Set the cut-off by", [_CHANCE, _CASES, _COSTS], required=True, **kept("way")
         )
@@ -112,7 +117,7 @@ def _controls(visit: Visit, outcome: Outcome) -> None:
             else:
                 name = f"cut-off for {chosen.get('positive')}"
                 st.select_slider(
-                    "Flag from a chance of",
+                    "Flag when the chance is at least",
                     _PER_CENTS,
                     format_func="{:g}%".format,
                     **kept(name, _nearest_per_cent(outcome)),

@@ -40,6 +40,6 @@ def draw(visit: Visit, trained: Trained) -> None:
         )
         st.write(for_markdown(" ".join(curve.remarks)))
         st.caption("Each doubling usually gives less than the last. A new column can give more.")
-        choices.to_tab(visit.choices, "Take the model away", choices.MODEL)
+        choices.to_tab(visit.choices, "Download the model", choices.MODEL)
     with picture:
         ui.chart(explaining.learning(curve), curve.points, "learning-curve", explaining.READ_CURVE)

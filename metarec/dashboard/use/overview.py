@@ -38,6 +38,8 @@ def draw(visit: Visit, built: Built) -> None:
         with st.container(horizontal=True, gap="xsmall"):
             choices.to_tab(visit.choices, "Predict new rows", choices.PREDICT)
             choices.to_tab(visit.choices, "Move the cut-off", choices.DECISION, main=False)
+        classes = checked.plan.dataset.class_counts
+        st.caption(for_markdown(tables.about_metric(checked.plan.metric, classes)))
     with picture, st.container(gap="xsmall"):
         ui.plot(scores.measured(checked, key, _LEADERS), "scores")
         st.caption(tables.about_the_scores(checked, key, trained.goal))
@@ -72,18 +74,15 @@ def _finding(trained: Trained) -> None:
     metric, parts = trained.check.plan.metric, len(trained.model.members)
     with st.container(gap="xxsmall"):
         ui.lead("Your model is ready.")
-        blend = f"A blend of {parts} classifiers, whose chances are averaged."
-        st.write(blend if parts > 1 else f"{for_markdown(trained.name)}, trained on all your rows.")
-    with st.container(key="figures", gap="xsmall"):
-        with st.container(horizontal=True, gap="medium"):
-            st.metric(
-                for_markdown(metric.name),
-                metric.format(trained.score),
-                help=for_markdown(metric.meaning),
-                width="content",
-            )
-            st.metric("Always guessing", metric.format(trained.check.baseline), width="content")
-        st.write(for_markdown(f"{trained.model.promise} {trained.outcome.counts_sentence}"))
+        if parts > 1:
+            st.write(f"A blend of {parts} classifiers, whose chances are averaged.")
+        else:
+            single = trained.check.candidates[next(iter(trained.model.members))]
+            st.write(for_markdown(f"{single.name}, trained on all your rows."))
+            st.caption(f"Standard name: {for_markdown(single.standard_name or single.name)}")
+    remark = for_markdown(f"{trained.model.promise} {trained.outcome.counts_sentence}")
+    baseline = trained.check.baseline
+    ui.figures(metric.name, metric, trained.score, baseline, decision.moved(trained) + remark)
 
 
 def _files(visit: Visit, trained: Trained, curve: LearningCurve | None) -> None:

@@ -27,7 +27,7 @@ _PREVIEW_ROWS, _PREVIEW_COLUMNS = 200, 50
 _REASONS_SECONDS = 1800
 
 
-def draw(model: Model, model_id: str, kept: dict[str, Any], work: Work) -> None:
+def draw(model: Model, colours: list[str], model_id: str, kept: dict[str, Any], work: Work) -> None:
     """Draw the uploader and the result. The file stays in ``kept``."""
     finding = st.container()
     words, picture = st.columns([5, 6], gap="medium")
@@ -80,8 +80,10 @@ def draw(model: Model, model_id: str, kept: dict[str, Any], work: Work) -> None:
         uploader(kept)
         st.caption(f"{for_markdown(upload.name)}: {reading_controls.how_it_was_read(reading)}")
     with picture, st.container(gap="xsmall"):
-        ui.plot(your_table.class_sizes(found.counts.rename(str), 6), "predicted-classes")
-        _preview(found, reading.cells.shape[1])
+        counts = found.counts
+        in_order = list(pd.Series(colours, found.labels).reindex(counts.index))
+        ui.plot(your_table.class_sizes(counts.rename(str), 6, in_order), "predicted-classes")
+        _preview(found, reading.cells.shape[1], colours[found.positive])
     ui.findings(finding for finding in found.findings if finding.severity != "warning")
     reading_controls.controls(upload)
 
@@ -135,7 +137,7 @@ def _downloads(found: Predictions, upload: Upload) -> None:
                 )
 
 
-def _preview(found: Predictions, given: int) -> None:
+def _preview(found: Predictions, given: int, colour: str) -> None:
     """Show what was added first, and then some of the ``given`` columns."""
     rows, name = found.likeliest_first().iloc[:_PREVIEW_ROWS], found.labels[found.positive]
     chance = given + 1 + found.positive
@@ -143,6 +145,8 @@ def _preview(found: Predictions, given: int) -> None:
     places = [given, chance, *reasons, *range(min(given, _PREVIEW_COLUMNS))]
     shown = ui.as_text(rows.iloc[:, places])
     shown.isetitem(1, 100 * rows.iloc[:, chance])
-    bar = st.column_config.ProgressColumn(f"Chance of {name}", format="%.0f%%", max_value=100)
+    bar = st.column_config.ProgressColumn(
+        f"Chance of {name}", format="%.0f%%", max_value=100, color=colour
+    )
     st.dataframe(shown, hide_index=True, height=250, column_config={shown.columns[1]: bar})
-    st.caption("The likeliest rows come first here.")
+    st.caption("The likeliest rows come first here. Scroll sideways for the rest of each row.")

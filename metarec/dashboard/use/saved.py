@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from metarec.charts.style import name_of
+from metarec.charts.style import class_colours, name_of
 from metarec.dashboard import ui
 from metarec.dashboard.use import case, choices, predicting
 from metarec.dashboard.work import Work
@@ -56,10 +56,19 @@ def choose(kept: dict[str, Any]) -> Opened | None:
     return opened
 
 
+def colours(model: Model) -> list[str]:
+    """A colour for each class. The file has no class sizes, but its rule favours the rare ones."""
+    order = list(range(len(model.labels)))
+    if rule := model.decision:
+        order.sort(key=lambda k: (rule.class_weights[k], k == rule.positive))
+    found = class_colours(map(str, order))
+    return [found[str(k)] for k in sorted(order)]
+
+
 def try_a_case(model: Model, kept: dict[str, Any]) -> None:
     """With no training table, a case starts from one of the rows to predict."""
     if rows := kept.get(predicting.NEW_ROWS):
-        case.draw(model, rows, kept)
+        case.draw(model, colours(model), rows, kept)
     else:
         ui.lead("Upload some rows, and the form starts from one of them.")
         predicting.uploader(kept)
