@@ -11,7 +11,7 @@ from metarec.escaping import for_chart
 from metarec.study.atlas import TIE
 from metarec.study.views import who_won
 
-_SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x"]
+_SYMBOLS = ["circle", "diamond", "square", "triangle-up", "x", "triangle-down", "cross", "pentagon"]
 _EASY_TO_HARD = [style.SKY, style.BLUE, style.VERMILION, style.ORANGE]
 """None is near black or white, so all show on a light page and on a dark one."""
 
