@@ -96,7 +96,7 @@ def learning(curve: LearningCurve) -> go.Figure:
         line={"color": style.BLUE, "width": 3},
         marker_size=12,
         text=[f" {metric.format(score)}" for score in points.score],
-        textposition=["middle right", *["top left"] * (len(points) - 1)],
+        textposition=["bottom right", *["top left"] * (len(points) - 1)],
         cliponaxis=False,
         hovertemplate="%{x:,} rows: %{text}<extra></extra>",
     )

@@ -38,7 +38,8 @@ def draw(visit: Visit, trained: Trained) -> None:
             f"{for_markdown(curve.classifier)}{part} was trained on fewer and fewer of your rows, "
             "and always tested on the same ones as in the check (a learning curve)."
         )
-        st.write(for_markdown(" ".join(curve.remarks)))
+        if curve.remarks:
+            st.write(for_markdown(" ".join(curve.remarks)))
         st.caption("Each doubling usually gives less than the last. A new column can give more.")
         choices.to_tab(visit.choices, "Download the model", choices.MODEL)
     with picture:
