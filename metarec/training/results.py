@@ -186,10 +186,12 @@ class Check(Summarised):
     @cached_property
     def choice(self) -> str:
         """What the default model is: the blend, unless one classifier is as good."""
-        if self.blend_score is None:
+        if not self.plan.blend or len(self.predictions) < 2:
             return self.winner
         scores, losses = self.plan.metric.sign * self.fold_scores(), self.fold_scores(LOG_LOSS)
-        return next((k for k in self.ranked if is_as_good(k, scores, losses)), BLEND)
+        # If all the weight went to one classifier, that one stands for the blend.
+        blend = BLEND if self.blend_score is not None else next(iter(self.blend.weights))
+        return next((k for k in self.ranked if is_as_good(k, blend, scores, losses)), blend)
 
     def outcome(self, key: str | None = None, goal: Goal | None = None) -> Outcome:
         """Return what a classifier did, by default the `choice`, under the user's cut-off."""

@@ -2,8 +2,6 @@
 
 import pandas as pd
 
-from metarec.training.blend import BLEND
-
 _SAME_SCORE, _SAME_LOSS = 0.0005, 1.001
 _CLEARLY_WORSE_AUC, _ENOUGH_SKILL = 0.03, 0.75
 
@@ -14,15 +12,15 @@ def can_rank(aucs: pd.Series) -> pd.Series:
     return ~(behind & (aucs - 0.5 < _ENOUGH_SKILL * (aucs.max() - 0.5)))
 
 
-def is_as_good(key: str, scores: pd.DataFrame, log_losses: pd.DataFrame) -> bool:
+def is_as_good(key: str, blend: str, scores: pd.DataFrame, log_losses: pd.DataFrame) -> bool:
     """Tell whether one classifier is as good as the blend, in the score and in log loss.
 
     Of several, one will match the blend by luck, so its loss is also judged after choosing.
     """
-    loss = max(log_losses[key].mean(), -score_after_choosing(-log_losses.drop(columns=BLEND)))
+    loss = max(log_losses[key].mean(), -score_after_choosing(-log_losses.drop(columns=blend)))
     return bool(
-        scores[key].mean() >= scores[BLEND].mean() - _SAME_SCORE
-        and loss <= _SAME_LOSS * log_losses[BLEND].mean()
+        scores[key].mean() >= scores[blend].mean() - _SAME_SCORE
+        and loss <= _SAME_LOSS * log_losses[blend].mean()
     )
 
 

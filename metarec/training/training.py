@@ -71,6 +71,8 @@ class Trained(Summarised):
         """What a blend is made of, what was skipped, and what tuning found."""
         parts = [f"{self.check.name(k)} ({w:.0%})" for k, w in self.model.members.items()]
         blend = [f"The blend is a weighted mean of {join(parts)}."] * (len(parts) > 1)
+        if self.model.classifier == self.check.choice not in (BLEND, self.check.winner):
+            blend = [f"{self.name} did not score best, but its probabilities were the truest."]
         return [*blend, *self.notes, *([self.tuning.summary] if self.tuning else [])]
 
     @property

@@ -11,7 +11,6 @@ from metarec.training.plan import Plan
 from metarec.wording import count, quote
 
 SIGNIFICANT = 0.05
-_SAME = 0.0005
 _GUESSING = "always guessing the commonest class"
 
 
@@ -48,10 +47,11 @@ def verdict(plan: Plan, ranked: list[str], fold_scores: Callable[[Metric], pd.Da
     if not rest:
         return f"{name} is clearly better than {_GUESSING}, in {metric.in_sentence}."
     lead, second = metric.sign * (folds[winner] - folds[rest[0]]), plan.candidates[rest[0]].name
-    size = f"{metric.format_difference(lead.mean())} of {metric.in_sentence} over {second}"
-    if lead.mean() < -_SAME:
+    shown = metric.sign * (round(folds[winner].mean(), 3) - round(folds[rest[0]].mean(), 3))
+    size = f"{metric.format_difference(shown)} of {metric.in_sentence} over {second}"
+    if shown < 0:
         return f"{name} is the best of those that can tell the likelier rows from the rest."
-    if lead.mean() < _SAME:
+    if shown == 0:
         return f"{name} and {second} have the same {metric.in_sentence}, so either will do."
     if is_real(lead):
         return f"{name} is really ahead: {size} is more than luck would give."

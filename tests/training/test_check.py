@@ -121,6 +121,21 @@ def test_a_winner_can_rank_and_the_verdict_sees_the_rare_class(in_process):
     assert "clearly tells the likelier rows" in checked.verdict
 
 
+def test_a_lucky_score_does_not_beat_the_classifier_that_the_blend_wants_alone(in_process):
+    x = np.random.default_rng(0).normal(size=2_000)
+    table = pd.DataFrame({"x": x, "y": 3 * x + np.random.default_rng(1).logistic(size=2_000) > 0})
+    checked = metarec.check(table, "y", classifiers="logistic", folds=3)
+    true = checked.predictions["logistic"]
+    labels = true.y_score.argmax(axis=1)
+    lucky = np.flatnonzero(labels != true.y)[:2]
+    labels[lucky] = true.y[lucky]
+
+    blunt = replace(true, y_score=0.1 + 0.8 * np.eye(2)[labels])
+    checked = checked.with_result(CLASSIFIERS["c45"], blunt)
+
+    assert (checked.winner, checked.blend_score, checked.choice) == ("c45", None, "logistic")
+
+
 def test_a_slow_first_pick_is_dropped_unless_it_earns_its_time(in_process):
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(600, 3)))
     shapes = {"straight": X.sum(axis=1) > 0, "round": (X**2).sum(axis=1) > 2.4}
