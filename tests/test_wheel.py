@@ -18,7 +18,7 @@ from streamlit.testing.v1 import AppTest
 from metarec.dashboard import ui
 from metarec.paths import ROOT
 
-st.App, ui.warm_up = lambda main: main(), lambda base: None
+st.App, ui.warm_up = lambda main, **_: main(), lambda base: None
 app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120).run()
 app.switch_page("pages/does_it_work.py").run()
 print(ROOT.name, (ROOT / ".streamlit/config.toml").exists(), app.title[0].value, len(app.exception))

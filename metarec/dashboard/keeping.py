@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from metarec.dashboard.memory import size_of
+from metarec.dashboard.sizes import size_of
 from metarec.dashboard.visit import Visit
 
 KEPT_SECONDS = 3600

@@ -71,7 +71,11 @@ class Store:
     def write_fingerprints(self, finished_on: str | None) -> None:
         """Note what each part was computed from and, at the end, the meta-base's `outline`."""
         parts = {name: asdict(self._fingerprints[name]) for name in sorted(self._fingerprints)}
-        write_json({"metabase": finished_on, "parts": parts}, self._folder / FINGERPRINTS)
+        content, path = {"metabase": finished_on, "parts": parts}, self._folder / FINGERPRINTS
+        with suppress(*_DAMAGED):
+            if json.loads(path.read_bytes()) == content:
+                return
+        write_json(content, path)
 
 
 def _alike(stored: pd.Series, new: pd.Series) -> bool:

@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 from starlette.datastructures import Headers
 
 from metarec.dashboard import cookie, keeping
-from metarec.dashboard.memory import size_of
+from metarec.dashboard.sizes import size_of
 from metarec.dashboard.visit import Visit
 from metarec.dashboard.work import Work
 from metarec.training.job import Job

@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from starlette.formparsers import MultiPartParser
@@ -25,4 +26,5 @@ def test_a_large_upload_never_reaches_the_disk(monkeypatch, kept):
     if kept:
         keep_in_memory()
 
-    assert asyncio.run(stays_in_memory(b"1,2\n" * 2**20)) == kept
+    with ThreadPoolExecutor(1) as thread:  # the browser's driver may be running a loop in this one
+        assert thread.submit(asyncio.run, stays_in_memory(b"1,2\n" * 2**20)).result() == kept

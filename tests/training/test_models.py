@@ -208,7 +208,7 @@ def test_new_rows_in_another_spelling(table):
 
     found = model.predict_file(reading)
 
-    assert found.findings == []
+    assert [finding.kind for finding in found.findings] == ["assumed_encoding"]
     assert found.table.iloc[:, : other.shape[1]].equals(reading.cells)
     assert found.table.iloc[:, -1].tolist() == model.predict(rows).iloc[:, -1].tolist()
 
