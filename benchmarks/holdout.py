@@ -8,12 +8,19 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import pandas as pd
 from sklearn.model_selection import train_test_split
 
 HERE = Path(__file__).parent
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"], "1")
+_MEASURE = """
+import resource, subprocess, sys
+subprocess.check_call(sys.argv[2:])
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024, file=open(sys.argv[1], "w"))
+"""
 
 
 def split(table, folder):
@@ -27,15 +34,20 @@ def split(table, folder):
     return paths
 
 
+def measured(command, **options):
+    """Return a command's CPU seconds, and the peak in MB of the largest of its processes."""
+    # A process starts with its parent's peak, so a small one stands between.
+    with NamedTemporaryFile("r") as usage:
+        between = [sys.executable, "-S", "-c", _MEASURE, usage.name, *command]
+        subprocess.run(between, env=os.environ | ONE_THREAD, check=True, **options)
+        return tuple(map(float, usage.read().split()))
+
+
 def run(name, command, folder):
     """Return what a command writes to its last argument, its CPU seconds and its peak in MB."""
     out, usage = folder / f"{name}.parquet", folder / f"{name}.usage"
     if not usage.exists():
-        process = subprocess.Popen([*command, out], env=os.environ | ONE_THREAD)
-        _, status, used = os.wait4(process.pid, 0)
-        if status:
-            raise RuntimeError(f"{name} failed on {folder.name}")
-        usage.write_text(f"{used.ru_utime + used.ru_stime} {used.ru_maxrss / 1024}")
+        usage.write_text("{} {}".format(*measured([*command, out])))
     return pd.read_parquet(out), *map(float, usage.read_text().split())
 
 

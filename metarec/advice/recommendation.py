@@ -13,7 +13,7 @@ from metarec.advice.inputs import model_inputs
 from metarec.advice.meta_dataset import advising_metric
 from metarec.advice.model import meta_model
 from metarec.advice.reasons import reasons, similar_tables
-from metarec.advice.shortlist import shortlist
+from metarec.advice.shortlist import is_large, shortlist
 from metarec.advice.uncertainty import POINT
 from metarec.audit.auditing import Choice, with_grouped_trials
 from metarec.classifiers.candidates import CLASSIFIERS
@@ -27,7 +27,7 @@ from metarec.summaries import Summarised, warnings_in
 from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
 from metarec.tables.preparing import prepare
-from metarec.wording import duration, join, quote
+from metarec.wording import join, quote
 
 TIE = POINT / 2
 """Expected scores closer than this are called a tie."""
@@ -166,7 +166,7 @@ def advise(
     ranking = ranking[plain] if explainable else ranking
     if fast:
         ranking = ranking[quick[ranking.index] | (ranking.seconds == ranking.seconds.min())]
-    slow = ranking.seconds > max(longest_fit, ranking.seconds.min())
+    slow = (ranking.seconds > max(longest_fit, ranking.seconds.min())) | is_large(ranking, dataset)
     findings = [
         *measured.findings,
         *_about_advice(dataset, wanted, same, beyond, ranking.unusual.any()),
@@ -212,8 +212,8 @@ def _in_metric(
 def _about_slow(slow: pd.DataFrame) -> list[Finding]:
     if slow.empty:
         return []
-    names = (f"{CLASSIFIERS[r.classifier].name} ({duration(r.seconds)})" for r in slow.itertuples())
-    message = f"Ranked last, as too slow to train on all the rows: {join(names)}."
+    names = join(CLASSIFIERS[key].name for key in slow.classifier)
+    message = f"Ranked last, as too slow or too large to train on all the rows: {names}."
     return [Finding("too_slow", "info", (), message, "To try one anyway, name it in the check.")]
 
 

@@ -9,6 +9,7 @@ MANY_ROWS = 5_000
 """From here on, a check saves time where it can."""
 
 _STEEP = 1.5
+_MOST_BYTES = 250e6
 _FEWEST = 3
 _FROM_THE_RANKING = 2
 _FOR_TEXT = "logistic"
@@ -27,6 +28,12 @@ def is_slow(ranking: pd.DataFrame, dataset: Dataset) -> pd.Series:
     return (ranking.seconds > usual_seconds(dataset) / 2) | (steep & (len(dataset.y) >= MANY_ROWS))
 
 
+def is_large(ranking: pd.DataFrame, dataset: Dataset) -> pd.Series:
+    """Mark those whose model would fill the memory, as a forest with very many classes does."""
+    cells = len(dataset.y) * len(dataset.class_counts)
+    return ranking.classifier.map(lambda key: CLASSIFIERS[key].bytes_per_cell * cells > _MOST_BYTES)
+
+
 def shortlist(ranking: pd.DataFrame, dataset: Dataset, *, filtered: bool) -> list[str]:
     """Return the first pick, the best quick one of another family, and those that tune themselves.
 
@@ -35,7 +42,7 @@ def shortlist(ranking: pd.DataFrame, dataset: Dataset, *, filtered: bool) -> lis
     keys = list(ranking.classifier)
     chosen = keys[:_FEWEST] if filtered else keys[:1]
     if not filtered:
-        for key in ranking.classifier[~is_slow(ranking, dataset)]:
+        for key in ranking.classifier[~is_slow(ranking, dataset) & ~is_large(ranking, dataset)]:
             families = {CLASSIFIERS[other].family for other in chosen}
             if len(chosen) < _FROM_THE_RANKING and CLASSIFIERS[key].family not in families:
                 chosen.append(key)

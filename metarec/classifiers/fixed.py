@@ -89,6 +89,7 @@ CLASSIC = (
         "all-rounder that copes with useless columns and odd values.",
         estimator="sklearn.ensemble:RandomForestClassifier",
         params={"n_estimators": 500, "random_state": 0},
+        bytes_per_cell=5_000,
         search_space=_FOREST_SPACE,
     ),
     Candidate(
@@ -135,6 +136,7 @@ FURTHER = (
         "patterns in tables with little noise.",
         estimator="sklearn.ensemble:ExtraTreesClassifier",
         params={"n_estimators": 100, "random_state": 0},
+        bytes_per_cell=1_600,
         search_space=_FOREST_SPACE,
     ),
     Candidate(

@@ -47,6 +47,7 @@ class Candidate:
     explainable : whether a person can follow how it reaches an answer.
     numbered_classes : whether it takes only classes numbered from 0.
     growth : its time to fit grows as the rows to this power.
+    bytes_per_cell : about how large it gets, for each row times each class, if that can be much.
     shortlisted_up_to : on tables of up to so many rows it joins every short list, since it sets its
         own strength and helps almost any blend.
     """
@@ -64,6 +65,7 @@ class Candidate:
     explainable: bool = False
     numbered_classes: bool = False
     growth: float = 1.2
+    bytes_per_cell: int = 0
     shortlisted_up_to: float = 0
     quick_params: Mapping[str, Any] = field(default_factory=dict)
 

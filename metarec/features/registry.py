@@ -98,7 +98,7 @@ def add_measure(feature: MetaFeature) -> None:
 
 def meta_feature(
     name: str,
-    standard_name: str,
+    standard_name: str = "",
     *,
     group: str,
     source: str,
@@ -114,7 +114,7 @@ def meta_feature(
     def register(compute: Compute) -> Compute:
         key, sentence = compute.__name__.rstrip("_"), " ".join((compute.__doc__ or "").split())
         whole = MetaFeature(
-            key, name, standard_name, group, sentence, source, unit_free, None, compute
+            key, name, standard_name or name, group, sentence, source, unit_free, None, compute
         )
         forms = [_summarised(whole, summary, over) for summary in _SUMMARIES] if over else [whole]
         for form in forms:

@@ -137,6 +137,15 @@ def test_what_cannot_be_trained_in_time_is_ranked_last(loans):
     assert "Random forest" in next(f.message for f in advice.findings if f.kind == "too_slow")
 
 
+def test_a_forest_that_would_fill_the_memory_is_neither_first_nor_checked():
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(1_000, 2)))
+
+    advice = metarec.recommend(X.assign(y=[f"c{n // 10}" for n in X[0].argsort().argsort()]), "y")
+
+    assert advice.ranking.classifier.iloc[-1] == "random_forest"
+    assert "random_forest" not in advice.to_check
+
+
 def test_large_differences_between_the_trials_survive():
     """Whether two columns share a sign: no straight border helps, and boosted trees get it all."""
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(1_000, 6)))
