@@ -61,7 +61,7 @@ def test_a_cut_off_from_training_to_a_ranked_list(run):
 
     said = run("predict m loans.csv --out p.csv --ranked r.xlsx")[1]
 
-    found, ranked = pd.read_csv("p.csv"), pd.read_excel("r.xlsx")
+    found, ranked = pd.read_csv("p.csv"), pd.read_excel("r.xlsx", engine="calamine")
     flagged = found["probability of repaid"] >= 0.2
     assert trained["decision"]["cutoff"] == 0.2
     assert list(found.prediction == "repaid") == list(flagged)

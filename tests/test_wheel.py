@@ -53,6 +53,14 @@ def site(root, tmp_path_factory):
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=root
     )
     shutil.unpack_archive(next(folder.glob("*.whl")), folder / "site", "zip")
+    # Take over the checkout's compiled loops, which numba trusts if the source has the same time.
+    for compiled in (root / "metarec").rglob("__pycache__/*.nb[ci]"):
+        source = compiled.parents[1] / f"{compiled.name.partition('.')[0]}.py"
+        there = folder / "site" / compiled.relative_to(root)
+        there.parent.mkdir(exist_ok=True)
+        shutil.copy(compiled, there)
+        if source.exists():
+            shutil.copystat(source, folder / "site" / source.relative_to(root))
     return folder / "site"
 
 

@@ -95,7 +95,7 @@ def _is_telling(traits: np.ndarray) -> np.ndarray:
     Those of a textbook shape (bell curves, coin flips) resemble each other in any two tables, so
     they count only if they match exactly.
     """
-    entropy, commonest = traits[:, 0], traits[:, 1]
+    entropy, commonest = traits[:, 0], traits[:, 1].clip(1e-9)  # it is stored rounded
     return np.asarray((entropy > np.log(3)) & (entropy + np.log(commonest) > 0.1))
 
 

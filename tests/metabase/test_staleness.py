@@ -66,16 +66,16 @@ def test_other_folds_void_the_scores(folder, out, monkeypatch, calls):
 
 def test_a_new_or_changed_measure_computes_only_itself(folder, out, monkeypatch, calls):
     with monkeypatch.context() as earlier:
-        earlier.delitem(META_FEATURES, "sil")
+        earlier.delitem(META_FEATURES, "bic")  # the last, so that putting it back keeps the order
         earlier.setitem(META_FEATURES, "nr_bin", replace(META_FEATURES["nr_bin"], compute=id))
         build(folder, out, only=["profile"])
     calls.clear()
 
     profiles = build(folder, out, only=["profile"]).base.profiles
 
-    assert [set(keys) for *_, keys in calls] == [{"sil", "nr_bin"}] * 2
+    assert [set(keys) for *_, keys in calls] == [{"bic", "nr_bin"}] * 2
     assert list(profiles.nr_bin) == [0, 0]
-    assert profiles.sil.notna().all()
+    assert profiles.bic.notna().all()
 
 
 def test_a_classifier_that_cannot_run_here_keeps_its_results(folder, out, monkeypatch, calls):
