@@ -225,6 +225,8 @@ class Cleaner(TransformerMixin, BaseEstimator):
         }
         names = list(self.get_feature_names_out())
         whole = values[[name for name in names if name not in made]]
+        if not made:
+            return whole
         return pd.concat([whole, pd.DataFrame(made, values.index)], axis="columns")[names]
 
     def needed(self, table: pd.DataFrame) -> pd.DataFrame:

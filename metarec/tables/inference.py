@@ -21,7 +21,7 @@ from metarec.wording import count, quote, quote_all
 
 Choice = TypeVar("Choice", str, bool)
 
-_WIDE = 100
+_WIDE, _SHORT = 100, 20_000
 _FEWEST_TO_REFUSE = 3
 
 
@@ -71,8 +71,9 @@ def read_values(
             if isinstance(seen, Number) and (spelled := _own_spellings(column.texts, distinct)):
                 written[name] = spelled
         values[name] = distinct.array.take(column.codes)
-    # Copying joins the columns into one block, which speeds up every step on a wide table.
-    frame = pd.DataFrame(values, index=table.index, copy=len(values) > _WIDE)
+    # Copying joins the columns into one block, which speeds up every step unless they are long.
+    join = len(values) > _WIDE or len(table) <= _SHORT
+    frame = pd.DataFrame(values, index=table.index, copy=join)
     return Typed(frame, formats, findings, written)
 
 

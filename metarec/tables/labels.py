@@ -32,7 +32,9 @@ def read_labels(
     merged, findings = variants(sizes.index, sizes.to_numpy(), name)
     if declared:
         merged, findings = {}, []
-    labels = labels.replace({**written, **merged})
+    if written or merged:
+        labels = labels.replace({**written, **merged})
+        sizes = labels.value_counts()
     _refuse_unusable(labels, column)
 
     def note(kind: str, message: str, advice: str) -> None:
@@ -45,7 +47,6 @@ def read_labels(
             "Fill in any that you know. If a word such as None is really a class, treat the "
             "column as categories.",
         )
-    sizes = labels.value_counts()
     if len(small := sizes[sizes < FOLDS]):
         note(
             "small_classes",

@@ -87,7 +87,7 @@ def _screened(
     values = read.values if len(labels) == len(read.values) else read.values.loc[labels.index]
     values = plain_text(values)
     columns = values.drop(columns=[] if target is None else target)
-    candidates, about_infinities = without_infinities(columns.drop(columns=list(aside)))
+    candidates, about_infinities = without_infinities(_without(columns, aside))
     formats = {name: read.formats[name] for name in columns}
     for name in candidates:
         if formats[name].kind == "text" and not _has_words(candidates[name]):
@@ -96,13 +96,11 @@ def _screened(
     lists = [name for name in candidates if formats[name].kind == "list"]
     classes = pd.factorize(labels, sort=True)[0]
     originals = ~repeated_rows(values)
-    useless, about_columns = screen(
-        candidates.drop(columns=texts + lists), classes, originals, keep
-    )
+    useless, about_columns = screen(_without(candidates, texts + lists), classes, originals, keep)
 
     cleaner = Cleaner()
-    features, about_values = cleaner.learn(candidates.drop(columns=list(useless)), formats)
-    features = features.drop(columns=_constant(features))
+    features, about_values = cleaner.learn(_without(candidates, useless), formats)
+    features = _without(features, _constant(features))
     findings = [f for f in read.findings if _matters(f, target, aside | useless)]
     if features.shape[1] == 0:
         why = [f for f in findings if f.kind == _UNSAVED] + about_columns
@@ -127,6 +125,10 @@ def _screened(
         given_labels,
         text_as,
     )
+
+
+def _without(table: pd.DataFrame, names: Collection[str]) -> pd.DataFrame:
+    return table.drop(columns=list(names)) if names else table
 
 
 def _matters(finding: Finding, target: str | None, unused: set[str]) -> bool:

@@ -22,6 +22,8 @@ def row_keys(table: pd.DataFrame) -> np.ndarray:
 
 def repeated_rows(table: pd.DataFrame) -> np.ndarray:
     """Mark the rows that equal an earlier one. In most tables a few columns show that none does."""
+    if table.shape[1] and table.iloc[:, 0].is_unique:
+        return np.zeros(len(table), dtype=bool)
     repeated = pd.Series(row_keys(table.iloc[:, :_TELLING_COLUMNS])).duplicated()
     if repeated.any() and table.shape[1] > _TELLING_COLUMNS:
         repeated = pd.Series(row_keys(table)).duplicated()

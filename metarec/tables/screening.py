@@ -189,7 +189,9 @@ def _predicts_alone(
         differ = (np.diff(classes[order]) != 0)[np.diff(codes[order]) == 0]
         borders = 0
     else:
-        differ = np.diff(classes[np.argsort(column.to_numpy()[rows], kind="stable")]) != 0
+        # A stable sort of small integers is many times quicker than one of floats.
+        ranks = np.unique(column.to_numpy()[rows], return_inverse=True)[1].astype(np.uint16)
+        differ = np.diff(classes[np.argsort(ranks, kind="stable")]) != 0
         borders = int(np.count_nonzero(sizes)) - 1
     if len(differ) < len(classes) / 2 or chance * len(differ) < 8 + borders:
         return False  # too little evidence either way

@@ -16,6 +16,8 @@ def with_lsa_components(dataset: Dataset, components: int = LSA_COMPONENTS) -> p
 
     No label is used, and neither is the order of the rows.
     """
+    if not dataset.texts:
+        return dataset.features
     parts = [dataset.features.drop(columns=list(dataset.texts))]
     for name in dataset.texts:
         codes, texts = pd.factorize(dataset.features[name], sort=True)
