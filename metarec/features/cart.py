@@ -115,15 +115,15 @@ def _best_cut_of_two(
 
 
 @compiled
-def _partition(order: np.ndarray, goes_first: np.ndarray, spare: np.ndarray) -> None:
+def _partition(order: np.ndarray, goes_first: np.ndarray, n_first: int, spare: np.ndarray) -> None:
     """Move the marked rows to the front, keeping both parts sorted. No branch to mispredict."""
-    front = back = np.uint64(0)
+    front, back = np.uint64(0), np.uint64(n_first)
     for row in order:
-        order[front] = spare[back] = row
+        spare[front if goes_first[row] else back] = row
         front += np.uint64(goes_first[row])
         back += np.uint64(not goes_first[row])
-    for i in range(back):
-        order[front + np.uint64(i)] = spare[i]
+    for i in range(len(order)):
+        order[i] = spare[i]
 
 
 @compiled
@@ -156,7 +156,7 @@ def _grow(
     members, spare = np.flatnonzero(chosen).astype(np.uint16), np.empty(len(y), np.uint16)
     orders = orders.copy()
     for j in range(len(orders)):
-        _partition(orders[j], chosen, spare)
+        _partition(orders[j], chosen, len(members), spare)
     counts, scratch = np.zeros(k, np.int64), np.zeros(k, np.int64)
     tallies, met = np.zeros((len(mark_columns), k), np.int64), np.full(len(mark_columns), -1)
     present = np.empty(len(mark_columns) + 1, np.uint32)
@@ -207,12 +207,12 @@ def _grow(
                     has_mark |= marked[at] == place
                 goes_left[row] = has_mark != raises[place]
                 cut += goes_left[row]
-        _partition(rows, goes_left, spare)
+        _partition(rows, goes_left, cut, spare)
         for j in range(len(orders)):  # a column that is constant here stays so, whatever it lists
             if best >= len(rows):  # both sides are pure
                 break
             if j != sorted_already and ranks[j, orders[j, start]] != ranks[j, orders[j, end - 1]]:
-                _partition(orders[j, start:end], goes_left, spare)
+                _partition(orders[j, start:end], goes_left, cut, spare)
         stack.append((start + cut, end, depth + 1))
         stack.append((start, start + cut, depth + 1))
     return nodes[:made], merit

@@ -4,16 +4,17 @@ Each is worked out from sums and sorted columns that the folds share, and gives 
 scikit-learn's would. Where rows are equally near, the credit is shared rather than left to chance.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from scipy.linalg import lu_factor, lu_solve
-from scipy.linalg.lapack import dpstrf
+from scipy.linalg.lapack import dpotrs, dpstrf
 
 from metarec.compiled import compiled
-from metarec.features.cart import Tree, best_cut, grow, order_and_ranks
+from metarec.features.cart import Tree, grow, order_and_ranks
+from metarec.features.one_column import nearest_row, stump
 from metarec.features.pairs import pair_totals
 from metarec.features.registry import meta_feature
 from metarec.features.workbench import Workbench, matrix, paired_matrix, paired_products, sample
@@ -36,66 +37,45 @@ def fold_trees(bench: Workbench) -> list[Tree]:
 
 
 def _on_one_column(
-    bench: Workbench,
-    accuracy: Callable[[Workbench, int, np.ndarray], float],
-    columns: Iterable[int | np.integer],
+    bench: Workbench, accuracy: Callable[..., float], columns: Sequence[int | np.integer]
 ) -> np.ndarray:
-    tests = bench.shared(_held_out)
-    return np.array([accuracy(bench, int(j), test) for j, test in zip(columns, tests, strict=True)])
-
-
-def stump_accuracy(bench: Workbench, column: int, test: np.ndarray) -> float:
-    """The accuracy, on the marked rows, of the best single cut of a column in the other rows."""
-    values, y = bench.shared(matrix)[:, column], bench.y
-    (order,), (ranks,) = order_and_ranks(values[None])
-    train = order[~test[order]]
-    counts = np.bincount(y[train], minlength=y.max() + 1)
-    _, cut = best_cut(train, ranks, y.astype(np.uint8), counts, counts.copy(), 0.0)
-    if cut == 0:
-        return float((y[test] == counts.argmax()).mean())
-    sides = [np.bincount(y[rows]).argmax() for rows in (train[:cut], train[cut:])]
-    below = values[test] <= values[train[cut - 1 : cut + 1]].mean()
-    return float((y[test] == np.where(below, *sides)).mean())
-
-
-def _nearest_accuracy(bench: Workbench, column: int, test: np.ndarray) -> float:
-    values, y, k = bench.shared(matrix)[:, column], bench.y, len(bench.class_sizes)
-    known, codes = np.unique(values[~test], return_inverse=True)
-    votes = np.bincount(codes * k + y[~test], minlength=len(known) * k).reshape(-1, k)
-    above = np.searchsorted(known, values[test])
-    sides = np.clip([above - 1, above], 0, len(known) - 1)
-    distances = np.abs(known[sides] - values[test])
-    nearest = distances <= distances.min(axis=0) + 1e-9
-    right, voters = votes[sides, y[test]], votes.sum(axis=1)[sides]
-    return float(((right * nearest).sum(axis=0) / (voters * nearest).sum(axis=0)).mean())
+    """Score each fold on its own column. Most folds have the same, which is sorted once."""
+    used, places = np.unique(columns, return_inverse=True)
+    values, classes = (
+        bench.shared(matrix).T[used],
+        (bench.y.astype(np.uint8), len(bench.class_sizes)),
+    )
+    orders, ranks = order_and_ranks(values)
+    folds = zip(places, bench.shared(_held_out), strict=True)
+    return np.array([accuracy(values[j], orders[j], ranks[j], *classes, test) for j, test in folds])
 
 
 @landmark("Best single question", "Best decision stump")
 def best_node(bench: Workbench) -> np.ndarray:
     """The accuracy of asking just one question, about the most telling column."""
     roots = [max(tree.column[0], 0) for tree in bench.shared(fold_trees)]
-    return _on_one_column(bench, stump_accuracy, roots)
+    return _on_one_column(bench, stump, roots)
 
 
 @landmark("Worst single question", "Worst decision stump")
 def worst_node(bench: Workbench) -> np.ndarray:
     """The accuracy of asking just one question, about the least useful column."""
     columns = [tree.importances.argmin() for tree in bench.shared(fold_trees)]
-    return _on_one_column(bench, stump_accuracy, columns)
+    return _on_one_column(bench, stump, columns)
 
 
 @landmark("Random single question", "Random decision stump")
 def random_node(bench: Workbench) -> np.ndarray:
     """The accuracy of asking just one question, about a column picked at random."""
     (column,) = sample(bench.shared(matrix).shape[1], 1)
-    return _on_one_column(bench, stump_accuracy, [column] * len(bench.shared(_held_out)))
+    return _on_one_column(bench, stump, [column] * len(bench.shared(_held_out)))
 
 
 @landmark("Nearest row on the best column", "Elite nearest neighbour")
 def elite_nn(bench: Workbench) -> np.ndarray:
     """The accuracy of copying the class of the most similar row, going by the best column alone."""
     columns = [tree.importances.argmax() for tree in bench.shared(fold_trees)]
-    return _on_one_column(bench, _nearest_accuracy, columns)
+    return _on_one_column(bench, nearest_row, columns)
 
 
 @landmark("Nearest row", "1-nearest neighbour (1-NN)")
@@ -200,6 +180,8 @@ def _least_solution(correlations: np.ndarray, b: np.ndarray) -> np.ndarray:
         sizes, directions = np.linalg.eigh(correlations)
         whiten = directions[:, sizes > 1e-8] / np.sqrt(sizes[sizes > 1e-8])
         return np.asarray(whiten @ (whiten.T @ b))
+    if rank == len(b):
+        return np.asarray(dpotrs(upper, b[order - 1])[0][np.argsort(order)])
     factor = np.triu(upper[:rank])[:, np.argsort(order)]
     inner = lu_factor(factor @ factor.T, check_finite=False)
     return np.asarray(factor.T @ lu_solve(inner, lu_solve(inner, factor @ b)))

@@ -20,6 +20,8 @@ from metarec.features.workbench import Workbench, matrix
 NEIGHBOURS = 10
 _BLOCK_ROWS = 96
 MOST_SORTED_ROWS = 2_500
+TIE_TOLERANCE = 4e-9
+"""Standardising rounds cells, so distances that are equal on paper differ by up to this share."""
 _DISTANCE, _ROWS, _OTHERS = range(3)
 _LARGE_SORTS = threading.BoundedSemaphore(2)  # bounds the memory that many visitors can take
 
@@ -45,19 +47,30 @@ def pair_totals(bench: Workbench) -> PairTotals:
     """The pass over a table's sampled rows."""
     X, rare = bench.shared(matrix), bench.shared(rare_marks)
     dense = X if rare is None else X[:, rare.others]
-    return pass_over_pairs(dense, bench.y, bench.folds, ranked=bench.wants_pairs, rare=rare)
+    tolerance = TIE_TOLERANCE if bench.standardise else 0
+    return pass_over_pairs(
+        dense, bench.y, bench.folds, ranked=bench.wants_pairs, rare=rare, tolerance=tolerance
+    )
 
 
 def pass_over_pairs(
-    X: np.ndarray, y: np.ndarray, folds: np.ndarray, *, ranked: bool, rare: Marks | None = None
+    X: np.ndarray,
+    y: np.ndarray,
+    folds: np.ndarray,
+    *,
+    ranked: bool,
+    rare: Marks | None = None,
+    tolerance: float = 0,
 ) -> PairTotals:
     """Visit every pair of rows once. ``y`` numbers the classes, and does not decrease.
 
     ``rare`` holds more columns beside those of ``X``, which are zero but for a few marks.
+    ``tolerance`` is `Sorter`'s.
     """
     points = Points(X, rare)
     if not ranked or len(X) <= MOST_SORTED_ROWS:
-        return _pass(points, y, folds, Sorter(np.bincount(y), np.float64) if ranked else None)
+        sorter = Sorter(np.bincount(y), np.float64, tolerance) if ranked else None
+        return _pass(points, y, folds, sorter)
     totals = _pass(points, y, folds, Tally(2 * np.sqrt(points.norms.max())))
     if totals.ranking is not None:
         return totals
@@ -72,20 +85,15 @@ def _pass(
     ends, sums, reach = sizes.cumsum(), np.zeros((len(sizes), n)), np.full(n, np.inf)
     neighbours, nearest = np.zeros((n, NEIGHBOURS + 1, 3)), np.zeros((n, 3))
     neighbours[:, :, _DISTANCE] = nearest[:, _DISTANCE] = np.inf
-    longest_within, shortest_between = 0.0, np.inf
     for block, own in _blocks(points, sizes):
-        rows, top = len(block), n - block.shape[1]
-        _visit(block, top, y, ends, folds, sums, reach, neighbours, nearest)
+        _visit(block, n - block.shape[1], y, ends, folds, sums, reach, neighbours, nearest)
         if ranker:
             ranker.add(block, own)
-            corner, later = np.triu(block[:, :rows], 1), block[:, rows:own]
-            longest_within = max(longest_within, corner.max(), later.max(initial=0))
-            shortest_between = min(shortest_between, block[:, own:].min(initial=np.inf))
 
     if isinstance(ranker, Tally):
-        ranking = ranker.ranking(longest_within, shortest_between, _blocks(points, sizes))
+        ranking = ranker.ranking(_blocks(points, sizes))
     else:
-        ranking = ranker.ranking(longest_within, shortest_between) if ranker else None
+        ranking = ranker.ranking() if ranker else None
     agrees = 1 - nearest[:, _OTHERS] / np.maximum(nearest[:, _ROWS], 1)
     return PairTotals(sums, _connectivity(neighbours), agrees, ranking)
 

@@ -134,7 +134,7 @@ def measure_bench(
     features = [feature for feature in in_group_order() if keys is None or feature.key in keys]
     bench.wants_pairs = any(feature.group == "clustering" for feature in features)
     values, undefined = dict.fromkeys((feature.key for feature in features), np.nan), {}
-    with ExitStack() as stack:
+    with ExitStack() as stack, np.errstate(all="ignore"):  # `value` catches what is not finite
         if threads > 1:  # the compiled steps run beside the rest, which needs the interpreter
             pool = stack.enter_context(ThreadPoolExecutor(threads))
             bench.map = pool.map
@@ -142,8 +142,7 @@ def measure_bench(
                 pool.submit(bench.shared, pair_totals)
         for feature in features:
             try:
-                with np.errstate(all="ignore"):  # a result that is not finite is caught in `value`
-                    values[feature.key] = feature.value(bench)
+                values[feature.key] = feature.value(bench)
             except NotApplicableError as reason:
                 undefined[feature.key] = str(reason)
     return pd.Series(values, dtype=float), undefined

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -31,26 +32,48 @@ class Ranking:
     longest: float
 
 
-class Sorter:
-    """Keeps one number for each pair of rows, given the classes' sizes."""
+class Extremes:
+    """The longest distance within a class and the shortest between classes, at full precision."""
 
-    def __init__(self, sizes: np.ndarray, dtype: type[np.floating]) -> None:
+    longest_within, shortest_between = 0.0, np.inf
+
+    def add(self, block: np.ndarray, own: int) -> None:
+        """Take each row's distances right of the diagonal. The first ``own`` share its class."""
+        corner, later = block[:, : len(block)][_above(len(block))], block[:, len(block) : own]
+        self.longest_within = max(self.longest_within, corner.max(initial=0), later.max(initial=0))
+        self.shortest_between = min(self.shortest_between, block[:, own:].min(initial=np.inf))
+
+
+@cache
+def _above(rows: int) -> np.ndarray:
+    return ~np.tri(rows, dtype=bool)
+
+
+class Sorter(Extremes):
+    """Keeps one number for each pair of rows, given the classes' sizes.
+
+    Two distances tie if they differ by no more than ``tolerance`` times their length.
+    """
+
+    def __init__(self, sizes: np.ndarray, dtype: type[np.floating], tolerance: float = 0) -> None:
+        self._tolerance = float(tolerance)
         n_within, n = int((sizes * (sizes - 1) // 2).sum()), int(sizes.sum())
         self._within = self._free_within = np.empty(n_within, dtype)
         self._between = self._free_between = np.empty(n * (n - 1) // 2 - n_within, dtype)
 
     def add(self, block: np.ndarray, own: int) -> None:
-        """Take each row's distances right of the diagonal. The first ``own`` share its class."""
-        for part in (block[np.triu_indices(len(block), 1)], block[:, len(block) : own]):
+        """Keep a block's distances."""
+        super().add(block, own)
+        for part in (block[:, : len(block)][_above(len(block))], block[:, len(block) : own]):
             self._free_within = _append(self._free_within, part)
         self._free_between = _append(self._free_between, block[:, own:])
 
-    def ranking(self, longest_within: float, shortest_between: float) -> Ranking:
+    def ranking(self) -> Ranking:
         """Sort both kinds of distance, and compare them."""
         within, between = self._within, self._between
         within.sort()
         between.sort()
-        shorter, not_longer = _count_below(within, between)
+        shorter, not_longer = _count_below(within, between, self._tolerance)
         return Ranking(
             n_within=len(within),
             n_between=len(between),
@@ -58,9 +81,9 @@ class Sorter:
             discordant=shorter,
             above_least=_gain_by_swapping(within, between),
             below_most=_gain_by_swapping(between, within),
-            longest_within=longest_within,
-            shortest_between=shortest_between,
-            longest=max(longest_within, float(between[-1])),
+            longest_within=self.longest_within,
+            shortest_between=self.shortest_between,
+            longest=max(self.longest_within, float(between[-1])),
         )
 
 
@@ -77,7 +100,7 @@ def _gain_by_swapping(kept: np.ndarray, offered: np.ndarray) -> float:
 
 
 @compiled
-def _count_below(within: np.ndarray, between: np.ndarray) -> tuple[int, int]:
+def _count_below(within: np.ndarray, between: np.ndarray, tolerance: float) -> tuple[int, int]:
     """Count the pairs (w, b) with b < w, and with b <= w.
 
     A cursor moves by the number of hits among the next eight values: a plain merge would
@@ -86,16 +109,16 @@ def _count_below(within: np.ndarray, between: np.ndarray) -> tuple[int, int]:
     n, step = np.uint64(len(between)), np.uint64(8)
     below = up_to = total_below = total_up_to = np.uint64(0)
     for w in within:
-        hits = step
+        hits, low, high = step, w * (1 - tolerance), w * (1 + tolerance)
         while hits == step and below + step <= n:
             hits = np.uint64(0)
             for ahead in range(8):
-                hits += np.uint64(between[below + np.uint64(ahead)] < w)
+                hits += np.uint64(between[below + np.uint64(ahead)] < low)
             below += hits
-        while hits == step and below < n and between[below] < w:
+        while hits == step and below < n and between[below] < low:
             below += np.uint64(1)
         up_to = max(up_to, below)
-        while up_to < n and between[up_to] == w:
+        while up_to < n and between[up_to] <= high:
             up_to += np.uint64(1)
         total_below += below
         total_up_to += up_to

@@ -5,6 +5,7 @@ To add one, write a function of a `Workbench` in its group's module and decorate
 and the contract tests all read this registry.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import wraps
@@ -76,10 +77,12 @@ class MetaFeature:
                 raise NotApplicableError("it is undefined for every column")
             if self.summary == "sd" and len(values) == 1:
                 raise NotApplicableError("there is only one value, so it has no spread")
-            result = values.mean() if self.summary == "mean" else values.std(ddof=1)
-        if np.isnan(result) and self.group == OWN:
+            result = values.sum() / len(values)
+            if self.summary == "sd":  # as `std`, whose overhead would be most of the time
+                result = math.sqrt(np.square(values - result).sum() / (len(values) - 1))
+        if math.isnan(result) and self.group == OWN:
             raise NotApplicableError("it is not a number")
-        if not np.isfinite(result):
+        if not math.isfinite(result):
             raise NotApplicableError("it is too large to represent")
         return float(result)
 

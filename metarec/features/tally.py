@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from metarec.compiled import compiled
-from metarec.features.ranking import Ranking
+from metarec.features.ranking import Extremes, Ranking
 
 _STEPS = 64
 _STEP_SHIFT = 32  # of a double's 52 bits, 14 choose the bin and 6 the step
@@ -25,7 +25,7 @@ Blocks = Iterable[tuple[np.ndarray, int]]
 """Blocks of distances, each with how many of its columns share its rows' class."""
 
 
-class Tally:
+class Tally(Extremes):
     """Counts distances up to ``longest``, block by block."""
 
     def __init__(self, longest: float) -> None:
@@ -34,12 +34,11 @@ class Tally:
         self._bins = np.zeros((_BINS, 2), np.uint64)
 
     def add(self, block: np.ndarray, own: int) -> None:
-        """Take each row's distances right of the diagonal. The first ``own`` share its class."""
+        """Count a block's distances."""
+        super().add(block, own)
         _count(block.view(np.int64), own, self._first_step, self._bins)
 
-    def ranking(
-        self, longest_within: float, shortest_between: float, again: Blocks
-    ) -> Ranking | None:
+    def ranking(self, again: Blocks) -> Ranking | None:
         """Compare the counts, unless too many distances are too short to be told apart.
 
         ``again`` yields the same blocks once more. It is used only if the bins hide too much.
@@ -74,9 +73,9 @@ class Tally:
             below_most=float(
                 lengths @ (_first((within + between)[::-1], within.sum())[::-1] - within)
             ),
-            longest_within=longest_within,
-            shortest_between=shortest_between,
-            longest=max(longest_within, float(lengths[-1])),
+            longest_within=self.longest_within,
+            shortest_between=self.shortest_between,
+            longest=max(self.longest_within, float(lengths[-1])),
         )
 
     def _recounted(self, bins: np.ndarray, blocks: Blocks) -> tuple[np.ndarray, np.ndarray]:

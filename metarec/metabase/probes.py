@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.validation import cross_validate
-from metarec.features import workbench
+from metarec.features import pairs, workbench
 from metarec.features.profile import measure
 from metarec.features.trials import Trials
 from metarec.fingerprints import Fingerprint, hash_of
@@ -44,6 +44,7 @@ _LIMITS = (
     workbench.MAX_PAIRED_COLUMNS,
     workbench.MAX_MATRIX_COLUMNS,
     workbench.MAX_MATRIX_CELLS,
+    pairs.TIE_TOLERANCE,
 )
 
 

@@ -136,3 +136,18 @@ def test_a_profile_standardises_first():
 def test_refusals(X, y, cause):
     with pytest.raises(metarec.InputError, match=cause):
         clustering_indices(X, y)
+
+
+def test_distances_that_are_equal_on_paper_tie_in_a_profile():
+    """With every mix of levels equally often, distances rank as the numbers of differing cells."""
+    codes = np.tile(np.indices((3, 3, 3)).reshape(3, -1).T, (8, 1))
+    y = (codes[:, 0] + np.random.default_rng(0).integers(3, size=len(codes))) > 2
+    table = pd.DataFrame(np.array(["red", "green", "blue"])[codes]).assign(y=y)
+    differing, same = pdist(codes, "hamming"), pdist(y[:, None]) == 0
+    within, between = (np.bincount((3 * differing[m]).round().astype(int)) for m in (same, ~same))
+    comparisons = np.outer(within, between)
+    shorter, longer = np.triu(comparisons, 1).sum(), np.tril(comparisons, -1).sum()
+
+    found = metarec.profile(table, "y").meta_features
+
+    assert found["gamma"] == pytest.approx((shorter - longer) / (shorter + longer), rel=1e-12)
