@@ -77,6 +77,11 @@ class Encoded:
         """Whether `values` gives at most two. The median of two may be a third, in the gaps."""
         return self.level is not None or len(self.source.level_counts) <= 2
 
+    def ranks(self, rows: np.ndarray) -> np.ndarray:
+        """Return numbers in the same order as these rows' values, with the gaps last."""
+        codes = self.source.codes[rows]
+        return codes if self.level is None else codes == self.level
+
     def values(self, rows: np.ndarray) -> np.ndarray:
         """Return the numbers in these rows, with the median in the gaps."""
         codes, numbers = self.source.codes[rows], self.source.numbers

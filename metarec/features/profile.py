@@ -88,7 +88,7 @@ def profile(
     ----------
     table : any DataFrame, such as the result of `read_table`. It is not changed.
     target : the column to predict.
-    kinds : ``"numeric"``, ``"categorical"``, ``"date"``, ``"text"`` or ``"set_aside"`` for any
+    kinds : ``"numeric"``, ``"categorical"``, ``"date"``, ``"text"`` or ``"list"`` for any
         column whose kind should not be guessed. Such a column is not set aside automatically.
     leave_out : columns not to use.
     keep : columns to use even if they look like identifiers or copies of the target.

@@ -22,11 +22,16 @@ from metarec.classifiers.record import load_estimator
 
 @dataclass(frozen=True)
 class Fold:
-    """Training rows ``X``, their classes ``y`` numbered from 0, and the ``new`` rows to judge."""
+    """Training rows ``X``, their classes ``y`` numbered from 0, and the ``new`` rows to judge.
+
+    ``telling`` has both sets of rows again. Where those are a sample of the columns, it has the
+    most telling of all the columns instead.
+    """
 
     X: np.ndarray
     y: np.ndarray
     new: np.ndarray
+    telling: tuple[np.ndarray, np.ndarray]
 
     @cached_property
     def kernels(self) -> tuple[np.ndarray, np.ndarray]:
@@ -70,16 +75,17 @@ def _forest(fold: Fold) -> np.ndarray:
 
 def _boosted(fold: Fold, rounds: int, **settings: float) -> np.ndarray:
     xgboost, classes = load_estimator("xgboost"), int(fold.y.max()) + 1
+    X, new = fold.telling
     goal: dict[str, object] = {"objective": "binary:logistic"}
     if classes > 2:
         goal = {"objective": "multi:softprob", "num_class": classes}
     booster = xgboost.train(
         {"eta": 0.3, "max_bin": 32, "nthread": 1, **goal, **settings},
-        xgboost.DMatrix(fold.X, fold.y, nthread=1),
+        xgboost.DMatrix(X, fold.y, nthread=1),
         rounds,
         verbose_eval=False,
     )
-    chances = booster.inplace_predict(fold.new)
+    chances = booster.inplace_predict(new)
     return np.asarray(np.column_stack([1 - chances, chances]) if classes == 2 else chances)
 
 

@@ -25,6 +25,7 @@ _METRICS = ("accuracy", "balanced_accuracy", "f1_macro", "roc_auc")
 _MOST_ROWS = 4_000
 _MOST_CELLS = 200_000
 _ENOUGH_TESTED = 900
+_MOST_SCREENED, _MOST_TELLING = 20_000, 200
 
 
 class Trials:
@@ -43,6 +44,9 @@ class Trials:
         self._folds = np.arange(len(rows)) % TRIAL_FOLDS if folds is None else folds[rows]
         marks = [encoded[j].level is not None for j in columns]
         self._X[:, marks] = self._X[:, marks] > 0  # the candidates see a category as 0 or 1
+        self._telling: dict[int, np.ndarray] = {}
+        if len(columns) < len(bench.encoded):
+            self._telling = _telling_columns(bench, rows, self._folds)
         self._sizes = {"trial_rows": len(rows), "encoded_columns": len(bench.encoded)}
         self._results: pd.Series | None = None
         self.seconds = 0.0
@@ -51,31 +55,59 @@ class Trials:
         """Return each trial's four scores, as ``trial.metric``, and the sizes behind them."""
         if self._results is None:
             started = time.perf_counter()
-            scores = _run(self._X, self._y, self._folds)
+            scores = _run(self._X, self._y, self._folds, self._telling)
             self.seconds = time.perf_counter() - started
             self._results = pd.Series(scores | self._sizes, dtype=float)
         return self._results
 
 
-def _run(X: np.ndarray, y: np.ndarray, folds: np.ndarray) -> dict[str, float]:
+def _telling_columns(
+    bench: Workbench, rows: np.ndarray, folds: np.ndarray
+) -> dict[int, np.ndarray]:
+    """For each fold, the columns whose ranks differ most between the classes of the other folds.
+
+    Boosting finds the few columns that matter in a wide table, which a sample would miss.
+    """
+    screened = (bench.encoded[j] for j in sample(len(bench.encoded), _MOST_SCREENED))
+    places, y, found = bench.rows[rows], bench.y[rows], {}
+    ranks = np.array([column.ranks(places) for column in screened], np.float32)
+    for fold in np.unique(folds):
+        known, classes = (
+            ranks[:, folds != fold],
+            np.unique(y[folds != fold], return_inverse=True)[1],
+        )
+        known -= known.sum(axis=1, keepdims=True) / max(len(classes), 1)
+        marks = (classes[:, None] == np.unique(classes)).astype(np.float32)
+        between = (np.square(known @ marks) / marks.sum(axis=0)).sum(axis=1)
+        share = between / np.maximum(np.einsum("ij,ij->i", known, known), 1e-9)
+        found[fold] = ranks[np.sort(np.argsort(-share, kind="stable")[:_MOST_TELLING])].T
+    return found
+
+
+def _run(
+    X: np.ndarray, y: np.ndarray, folds: np.ndarray, telling: dict[int, np.ndarray]
+) -> dict[str, float]:
     order = np.random.default_rng(0).permutation(len(y))  # the rows come grouped by class
     X, y, folds = X[order].astype(np.float32), y[order], folds[order]
     needed = min(ceil(_ENOUGH_TESTED * TRIAL_FOLDS / len(y)), TRIAL_FOLDS)
-    tests = [folds == fold for fold in np.unique(folds)[:needed]]
-    tests = [test for test in tests if len(np.unique(y[~test])) > 1]
+    tested = [fold for fold in np.unique(folds)[:needed] if len(np.unique(y[folds != fold])) > 1]
     with (
         warnings.catch_warnings(),
         config_context(assume_finite=True, skip_parameter_validation=True),
     ):
         warnings.simplefilter("ignore", ConvergenceWarning)
-        by_fold = pd.DataFrame([_scores(X, y, test) for test in tests])
+        by_fold = pd.DataFrame(
+            [_scores(X, telling[f][order] if telling else X, y, folds == f) for f in tested]
+        )
     keys = [f"{key}.{metric}" for key in TRIALS for metric in _METRICS]
     return dict(by_fold.mean().reindex(keys))
 
 
-def _scores(X: np.ndarray, y: np.ndarray, test: np.ndarray) -> dict[str, float]:
+def _scores(
+    X: np.ndarray, telling: np.ndarray, y: np.ndarray, test: np.ndarray
+) -> dict[str, float]:
     present, classes = np.unique(y[~test], return_inverse=True)
-    fold, scores = Fold(X[~test], classes, X[test]), {}
+    fold, scores = Fold(X[~test], classes, X[test], (telling[~test], telling[test])), {}
     for key, trial in TRIALS.items():
         with suppress(UnavailableError):  # the meta-model fills such a gap
             found = trial.y_score(fold)

@@ -1,6 +1,7 @@
 """The trial methods that go round a library's wrapper give the wrapper's answers."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.ensemble import ExtraTreesClassifier
@@ -9,6 +10,7 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
+import metarec
 from metarec.features.trial_methods import TRIALS, Fold
 
 
@@ -19,11 +21,15 @@ def rows(request):
     return X, y, new
 
 
+def as_fold(X, y, new):
+    return Fold(X, y, new, (X, new))
+
+
 def test_support_vectors_agree_with_libsvms_own_kernel(rows):
     X, y, new = rows
     expected = SVC(C=10, tol=0.03).fit(X, y).decision_function(new)
 
-    found = TRIALS["tight"].y_score(Fold(*rows))
+    found = TRIALS["tight"].y_score(as_fold(*rows))
 
     assert (found[:, 1] if expected.ndim == 1 else found) == pytest.approx(expected, abs=0.05)
 
@@ -32,7 +38,7 @@ def test_boosting_agrees_with_xgboosts_classifier(rows):
     X, y, new = rows
     model = XGBClassifier(n_estimators=25, max_depth=2, learning_rate=0.3, max_bin=32, n_jobs=1)
 
-    assert TRIALS["shallow"].y_score(Fold(*rows)) == pytest.approx(
+    assert TRIALS["shallow"].y_score(as_fold(*rows)) == pytest.approx(
         model.fit(X, y).predict_proba(new)
     )
 
@@ -41,4 +47,18 @@ def test_the_few_trees_come_close_to_a_large_forest(rows):
     X, y, new = rows
     expected = ExtraTreesClassifier(200, random_state=0).fit(X, y).predict_proba(new)
 
-    assert np.abs(TRIALS["forest"].y_score(Fold(*rows)) - expected).mean() < 0.07
+    assert np.abs(TRIALS["forest"].y_score(as_fold(*rows)) - expected).mean() < 0.07
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_boosting_finds_one_column_among_thousands_but_nothing_in_noise(seed):
+    X = np.random.default_rng(seed).normal(size=(240, 5_000))
+    table = pd.DataFrame(X[:, 1:])
+
+    hidden, absent = (
+        metarec.profile(table.assign(y=X[:, j] > 0), "y", groups="general").trials.results()
+        for j in (1, 0)
+    )
+
+    assert hidden["shallow.accuracy"] > 0.95
+    assert absent["shallow.accuracy"] == pytest.approx(0.5, abs=0.1)
