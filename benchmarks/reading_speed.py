@@ -14,7 +14,7 @@ ROWS = 300_000
 
 
 def tables() -> dict[str, pd.DataFrame]:
-    """Make one table of measurements, and one with the columns of a business export."""
+    """Make a table of measurements, and a business export without and with two unique texts."""
     random = np.random.default_rng(0)
     label = random.choice(["yes", "no"], ROWS)
     numbers = pd.DataFrame(random.normal(size=(ROWS, 19)).round(4)).add_prefix("x")
@@ -23,7 +23,10 @@ def tables() -> dict[str, pd.DataFrame]:
         **{f"kind{j}": random.choice(["red", "dark, green", "blue"], ROWS) for j in range(5)},
         day=pd.Timestamp("2020-01-01") + pd.to_timedelta(random.integers(0, 1500, ROWS), "D"),
     )
-    return {"numbers": numbers.assign(label=label), "mixed": mixed.assign(label=label)}
+    serial = pd.Series(random.permutation(ROWS)).astype(str)
+    keyed = mixed.assign(x0="C-" + serial.str.zfill(7), x1="user" + serial + "@example.org")
+    found = {"numbers": numbers, "mixed": mixed, "keyed": keyed}
+    return {name: table.assign(label=label) for name, table in found.items()}
 
 
 def seconds(read: Callable[[io.BytesIO], object], content: bytes) -> float:

@@ -40,7 +40,7 @@ def _on_one_column(
     bench: Workbench, accuracy: Callable[..., float], columns: Sequence[int | np.integer]
 ) -> np.ndarray:
     """Score each fold on its own column. Most folds have the same, which is sorted once."""
-    used, places = np.unique(columns, return_inverse=True)
+    used, places = np.unique(np.array(columns), return_inverse=True)
     values, classes = (
         bench.shared(matrix).T[used],
         (bench.y.astype(np.uint8), len(bench.class_sizes)),

@@ -7,11 +7,11 @@ from operator import methodcaller
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from metarec.portable import Step, pipe
-from metarec.tables.steps import (
-    on_text,
-)
+from metarec.tables.steps import on_text
 
 # Never a category's name.
 _GAPS = frozenset(
@@ -26,6 +26,8 @@ _GAPS_AMONG_NUMBERS = frozenset(
     | {"n.a.", "n.a", "n.d.", "nd", "n/d", "k.a.", "nat", "(blank)", "(null)", "not available"}
 )
 _ANSWERS = frozenset({"YES", "NO", "TRUE", "FALSE", "PASS", "FAIL", "OK", "LOW", "HIGH"})
+_SAMPLE = 10_000
+_NOTHING = pa.scalar("", pa.large_string())
 
 
 def cell_text(value: object) -> str:
@@ -55,7 +57,10 @@ def spellings(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """
     if column.dtype == object:  # may hold lists, or True beside 1, which hashing confuses
         column = column.map(cell_text)
-    codes, values = pd.factorize(column, use_na_sentinel=False)
+    if _rarely_repeats(column):
+        codes, values = np.arange(len(column)), pd.Index(column)
+    else:
+        codes, values = pd.factorize(column, use_na_sentinel=False)
     if isinstance(values.dtype, pd.StringDtype):
         texts = pd.Series(values, dtype="str").fillna("")
     else:
@@ -64,7 +69,22 @@ def spellings(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
         texts[~plain] = [
             unicodedata.normalize("NFC", text).strip("\u200b\ufeff") for text in texts[~plain]
         ]
-    return codes, texts.str.strip()
+    return codes.astype(np.int32), texts.str.strip()
+
+
+def _rarely_repeats(column: pd.Series) -> bool:
+    """Tell a long column of identifiers by a sample. Looking for its repeats would gain nothing."""
+    if len(column) < 5 * _SAMPLE or not column.iloc[:100].is_unique:
+        return False
+    return bool(column.iloc[np.random.default_rng(0).choice(len(column), _SAMPLE, False)].is_unique)
+
+
+def in_one(texts: pd.Series) -> bytes:
+    """Join texts, of which none is missing, as UTF-8. That is far quicker to search than each."""
+    parts = pa.array(texts, pa.large_string())
+    parts = parts.combine_chunks() if isinstance(parts, pa.ChunkedArray) else parts
+    whole = pc.binary_join(pa.LargeListArray.from_arrays([0, len(parts)], parts), _NOTHING)
+    return bytes(whole[0].as_buffer())
 
 
 def as_text(column: pd.Series) -> pd.Series:

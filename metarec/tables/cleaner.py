@@ -29,9 +29,7 @@ from metarec.tables.kinds import Kind, plain_text
 from metarec.tables.lists import Options
 from metarec.tables.names import unique_names
 from metarec.tables.number_format import LARGEST_NUMBER, Number
-from metarec.tables.steps import (
-    UNCHANGED,
-)
+from metarec.tables.steps import UNCHANGED
 from metarec.tables.table import as_frame, as_reading, hints_for, infer_types
 from metarec.tables.variants import plain_form
 from metarec.wording import quote, quote_all

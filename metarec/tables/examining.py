@@ -150,7 +150,9 @@ def _infer(texts: pd.Series, rows: np.ndarray) -> tuple[str | None, NumberTexts 
 
     if are_lists(texts):
         return "list", None
-    if enough(texts.str.match(f"(?i){NUMBER_START}|{DATE_START}")):
+    start = f"(?i){NUMBER_START}|{DATE_START}"
+    too_many_to_miss = texts.iloc[: int((1 - _MOSTLY) * rows.sum()) + 2]
+    if too_many_to_miss.str.match(start).any() and enough(texts.str.match(start)):
         if not are_codes(texts):
             numbers = NumberTexts.of(texts)
             decimal = numbers.proven_decimal() or "."

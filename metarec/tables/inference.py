@@ -70,7 +70,8 @@ def read_values(
             )
             if isinstance(seen, Number) and (spelled := _own_spellings(column.texts, distinct)):
                 written[name] = spelled
-        values[name] = distinct.array.take(column.codes)
+        in_order = len(distinct) == len(column.codes) and (np.diff(column.codes) == 1).all()
+        values[name] = distinct.array if in_order else distinct.array.take(column.codes)
     # Copying joins the columns into one block, which speeds up every step unless they are long.
     join = len(values) > _WIDE or len(table) <= _SHORT
     frame = pd.DataFrame(values, index=table.index, copy=join)

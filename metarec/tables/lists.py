@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from metarec.portable import Step, pipe
-from metarec.tables.cells import may_be_gaps
+from metarec.tables.cells import in_one, may_be_gaps
 from metarec.tables.column_format import ColumnFormat
 from metarec.tables.findings import Finding
 from metarec.tables.steps import (
@@ -118,7 +118,10 @@ def are_lists(texts: pd.Series) -> bool:
     Lists differ in length, and are made of a few options that also come first or alone. That is
     not so of ``Paris, France``, of sentences, or of numbers with a comma.
     """
-    if texts.str.contains("[,;|\n]").sum() < _FEWEST_LISTS:
+    marks, letters = ",;|\n", in_one(texts)
+    if not any(ord(mark) in letters for mark in marks):
+        return False
+    if texts.str.contains(f"[{marks}]").sum() < _FEWEST_LISTS:
         return False
     texts = texts.sort_values().iloc[:: len(texts) // _SAMPLE + 1]
     lists = [options for options in Options.of(texts).split(texts) if options]

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from metarec.tables.cells import in_one
+
 UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]"
 """Thai, Japanese and Chinese, which put no spaces between words."""
 
@@ -20,7 +22,8 @@ def is_prose(texts: pd.Series, rows: int) -> bool:
     varied = len(texts) >= max(_FEWEST_TEXTS, rows / 2)
     if not varied and len(texts) < _MANY_TEXTS:
         return False
-    if not texts.str.contains("[^!-~]").any():  # single words of plain letters
+    letters = np.frombuffer(in_one(texts), np.uint8)
+    if letters.min() >= ord("!") and letters.max() <= ord("~"):  # single words of plain letters
         return False
     texts = texts.iloc[
         np.argsort(pd.util.hash_array(texts.to_numpy(object), categorize=False))[:_SAMPLE]

@@ -266,3 +266,15 @@ def test_a_time_has_no_say_in_the_decimal_mark(time):
     table = read_table(f"start;weight\n{time};1,234\n{time};2,500\n".encode())
 
     assert list(table.weight) == [1.234, 2.5]
+
+
+def test_a_long_column_of_identifiers_keeps_its_gaps_and_its_few_repeats():
+    keys = [f"C-{n:06}x" for n in range(60_000)]
+    keys[30_000:30_003] = ["", " C-000007x ", "n/a"]
+
+    table = read_table(("key,n\n" + "".join(f"{key},1\n" for key in keys)).encode())
+
+    assert table.key[29_999:30_004].fillna("gap").tolist() == [
+        *("C-029999x", "gap", "C-000007x", "gap", "C-030003x")
+    ]
+    assert table.key.nunique() == 59_997

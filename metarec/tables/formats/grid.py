@@ -228,7 +228,7 @@ def to_frame(parts: Iterable[Part], width: int) -> pd.DataFrame:
         total += len(block[0])
         check_shape(total, sum(1 for column in block if column[0].as_py().strip()))
         for so_far, column in zip(chunks, block, strict=True):
-            so_far.append(column)
+            so_far.append(pa.concat_arrays([column]))  # a copy frees the parser's spare room
     columns = (pd.array(pa.chunked_array(c, pa.large_string()), dtype="str") for c in chunks)
     return pd.DataFrame(dict(enumerate(columns)), copy=False)
 

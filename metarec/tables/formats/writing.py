@@ -56,6 +56,8 @@ def decimal_mark(reading: Reading) -> str:
     votes = []
     for _, column in reading.cells.iloc[:500, :100].items():
         texts = column.astype("str").fillna("").str.strip()
+        if not texts.str.contains("[.,]").any():
+            continue
         numbers = NumberTexts.of(texts)
         mark = numbers.proven_decimal()
         # Between commas, 1,4 is more often two ticked options than a number.
