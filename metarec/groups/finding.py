@@ -14,6 +14,7 @@ from metarec.errors import InputError
 from metarec.groups.marks import marks
 from metarec.groups.methods import DEFAULT_METHOD, as_points, distinctness, group_numbers
 from metarec.groups.oddities import fence, near_duplicates
+from metarec.summaries import Summarised
 from metarec.tables.dataset import Dataset
 from metarec.tables.findings import Finding
 from metarec.tables.limits import MIN_ROWS
@@ -33,8 +34,8 @@ _AGREEMENT = {
 }
 
 
-@dataclass(frozen=True)
-class Groups:
+@dataclass(frozen=True, repr=False)
+class Groups(Summarised):
     """The groups of a table's rows. No label had a part in finding them.
 
     Attributes
@@ -97,6 +98,9 @@ class Groups:
                 "almost the same as another": np.isin(rows, self.near_duplicates),
             }
         )
+
+    def _summary(self) -> tuple[list[str], pd.DataFrame | None]:
+        return [self.summary, self.oddities], self.described
 
 
 def find_groups(

@@ -28,8 +28,9 @@ from metarec.metabase.tasks import READ, all_tasks
 from metarec.plugins import load_plugins
 from metarec.progress import Progress, Report, silent
 from metarec.storage import check_folder
+from metarec.summaries import Summarised
 from metarec.tables.limits import MIN_ROWS
-from metarec.wording import quote, suggest
+from metarec.wording import count, quote, suggest
 
 TIME_LIMIT_SECONDS = 3600
 _SAVE_EVERY_SECONDS = 120
@@ -38,8 +39,8 @@ _NOT_GIVEN = "This build could not read the table. Build again from the folder t
 Runner = LocalRunner | ClusterRunner
 
 
-@dataclass(frozen=True)
-class Build:
+@dataclass(frozen=True, repr=False)
+class Build(Summarised):
     """A finished build.
 
     Attributes
@@ -57,6 +58,14 @@ class Build:
     def failures(self) -> pd.DataFrame:
         """The tasks that failed or ran out of time, with the reasons."""
         return self.base.runs.dropna(subset="failure")[["dataset", "task", "failure"]]
+
+    def _summary(self) -> tuple[list[str], pd.DataFrame | None]:
+        line = (
+            f"The meta-base has {count(len(self.base.tables), 'table')}. "
+            f"Computed: {self.computed:,}. Failed: {len(self.failures):,}. "
+            f"Out of date: {len(self.stale):,}."
+        )
+        return [line], None if self.failures.empty else self.failures.head()
 
 
 def build(

@@ -38,6 +38,13 @@ def test_every_row_gets_a_group_even_without_a_label(shops, method):
     ]
 
 
+def test_groups_print_as_a_few_lines(shops):
+    found = find_groups(shops)
+
+    assert repr(found).startswith(found.summary)
+    assert "array(" not in repr(found)
+
+
 def test_the_label_and_its_copies_have_no_say(shops):
     found = find_groups(shops.assign(copy=shops.coin.str.upper()), "coin")
 
