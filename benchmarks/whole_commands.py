@@ -28,10 +28,15 @@ def command(*arguments):
 
 
 def penguins(folder):
-    task = DATA / "examples/penguins.csv", "--target", "species"
-    advising = min(command("recommend", *task)[0] for _ in range(2))
-    training, _ = command("train", *task, "--out", folder / "model")
-    print(f"train on the penguins: {training:.1f} s, or {training / advising:.1f} times recommend")
+    """They are easy, and get a shorter check. With a tenth of the labels shuffled they are not."""
+    table = pd.read_csv(easy := DATA / "examples/penguins.csv")
+    table.loc[::10, "species"] = table.species[::10].sample(frac=1, random_state=0).to_numpy()
+    table.to_csv(noisy := folder / "noisy_penguins.csv", index=False)
+    for file in (easy, noisy):
+        task = file, "--target", "species"
+        advising = min(command("recommend", *task)[0] for _ in range(2))
+        training, _ = command("train", *task, "--out", folder / file.stem)
+        print(f"train on {file.stem}: {training:.1f} s, {training / advising:.1f} times recommend")
 
 
 def predict(folder):

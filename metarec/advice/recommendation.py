@@ -79,7 +79,10 @@ class Recommendation(Summarised):
     @property
     def to_check(self) -> list[str]:
         """The short list: the first pick, and others that complement it."""
-        return shortlist(self.ranking, self.profile.dataset, filtered=self.fast or self.explainable)
+        filtered = self.fast or self.explainable
+        return shortlist(
+            self.ranking, self.profile.dataset, METRICS[self.metric], filtered=filtered
+        )
 
     @property
     def tied(self) -> list[str]:
@@ -171,6 +174,7 @@ def advise(
         *measured.findings,
         *_about_advice(dataset, wanted, same, beyond, ranking.unusual.any()),
         *_about_slow(ranking[slow]),
+        *_about_unranked(base, model.deltas.classifiers),
     ]
     ranking = pd.concat([ranking[~slow], ranking[slow]])
 
@@ -215,6 +219,16 @@ def _about_slow(slow: pd.DataFrame) -> list[Finding]:
     names = join(CLASSIFIERS[key].name for key in slow.classifier)
     message = f"Ranked last, as too slow or too large to train on all the rows: {names}."
     return [Finding("too_slow", "info", (), message, "To try one anyway, name it in the check.")]
+
+
+def _about_unranked(base: MetaBase, ranked: pd.Index) -> list[Finding]:
+    scored = set(base.scores.classifier.unique())
+    names = [c.name for key, c in CLASSIFIERS.items() if key in scored and key not in ranked]
+    if not names:
+        return []
+    message = f"Not ranked, for lack of scores on most of the stored tables: {join(names)}."
+    advice = "Name it in the check, or advise from tables that all have its scores."
+    return [Finding("unranked", "info", (), message, advice)]
 
 
 def _sizes_beyond(dataset: Dataset, base: MetaBase) -> list[str]:

@@ -13,7 +13,9 @@ from metarec.advice.deltas import completed
 from metarec.advice.from_auc import from_auc
 from metarec.advice.kernel import FamilyRidge, _kernel
 from metarec.advice.recommendation import advise
+from metarec.advice.shortlist import shortlist
 from metarec.classifiers.metrics import METRICS
+from metarec.classifiers.self_tuning import SELF_TUNING
 from metarec.examples import examples
 from metarec.metabase.store import MetaBase
 
@@ -144,6 +146,40 @@ def test_a_forest_that_would_fill_the_memory_is_neither_first_nor_checked():
 
     assert advice.ranking.classifier.iloc[-1] == "random_forest"
     assert "random_forest" not in advice.to_check
+
+
+@pytest.mark.parametrize(
+    ("expected", "rows", "metric", "is_short"),
+    [
+        (0.995, 300, "accuracy", True),
+        (0.985, 200, "accuracy", False),  # over a point to gain
+        (0.995, 2_000, "accuracy", False),  # ten mistakes to mend
+        (0.995, 300, "log_loss", False),
+    ],
+)
+def test_a_table_that_is_as_good_as_solved_gets_three_families_and_no_more(
+    make_loans, expected, rows, metric, is_short
+):
+    keys = ["svm", "svm_tight", "logistic", "logistic_strong", "knn", "c45"]
+    ranking = pd.DataFrame({"classifier": keys, "expected": expected, "seconds": 0.01})
+    dataset = metarec.prepare(make_loans(rows), "outcome")
+
+    found = shortlist(ranking, dataset, METRICS[metric], filtered=False)
+
+    assert found == ["svm", "logistic", *(["knn"] if is_short else (c.key for c in SELF_TUNING))]
+
+
+def test_a_classifier_with_too_few_stored_scores_is_named(loans):
+    base = MetaBase.shipped()
+    base = base.without(base.tables.index[40:])
+    rare = (base.scores.classifier == "knn") & base.scores.dataset.isin(base.tables.index[5:])
+
+    advice = advise(metarec.profile(loans, "outcome"), replace(base, scores=base.scores[~rare]))
+
+    assert "knn" not in set(advice.ranking.classifier)
+    assert [f.message for f in advice.findings if f.kind == "unranked"] == [
+        "Not ranked, for lack of scores on most of the stored tables: Nearest neighbours."
+    ]
 
 
 def test_large_differences_between_the_trials_survive():
