@@ -5,7 +5,8 @@ import streamlit as st
 from metarec.charts import your_table
 from metarec.charts.style import name_of
 from metarec.dashboard import tables, ui
-from metarec.dashboard.sections import borders, first_pick
+from metarec.dashboard.sections import borders, check, first_pick
+from metarec.dashboard.use import standby
 from metarec.escaping import for_markdown
 
 LEADERS = 7
@@ -52,3 +53,5 @@ ui.panel("What each one is").markdown(tables.descriptions(advice))
 
 with borders_place:  # last, because it takes a moment
     borders.draw(visit, advice)
+if not check.has_begun(visit):
+    standby.get_ready()

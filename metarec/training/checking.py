@@ -6,6 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -121,28 +122,39 @@ def run_check(plan: Plan, budget: float, job: Job[Any], earlier: Check | None = 
     waiting = [c for key, c in plan.candidates.items() if key not in {*found.predictions, *dropped}]
     # The likely quickest go first, so that the time they do not need goes to the slow ones.
     waiting.sort(key=lambda candidate: (candidate.key in plan.costly, candidate.growth))
-    lock, done = threading.Lock(), list[Split]()
+    return _cross_validated(found, waiting, job)
 
-    def take(place: int) -> None:
+
+def _cross_validated(found: Check, waiting: list[Candidate], job: Job[Any]) -> Check:
+    """Add these classifiers in turn. Each worker takes the next fold that is waiting."""
+    plan, lock, deadlines = found.plan, threading.Lock(), dict[int, float]()
+    folds: list[dict[int, OutOfFold]] = [{} for _ in waiting]
+
+    def take(task: tuple[int, int]) -> None:
         nonlocal found
-        candidate, folds = waiting[place], []
+        place, fold = task
+        candidate, own = waiting[place], folds[place]
+        if candidate.key in found.failures:
+            return
         job.get_ready()
-        turns = (len(waiting) - place - 1) // job.at_once + 1
-        deadline = clock.monotonic() + job.seconds_in_hand * 2 / (turns + 1)
+        allowed = job.seconds_in_hand * 2 / (len(waiting) - place + 1)
+        deadline = deadlines.setdefault(place, clock.monotonic() + allowed)
+        job.report(f"Checking {candidate.name}", sum(map(len, folds)) / len(tasks), found)
         try:
-            for split in plan.splits:
-                share = len(done) / len(plan.splits) / len(waiting)
-                job.report(f"Checking {candidate.name}", share, found)
-                folds.append(tested(job, candidate, plan.sample, [split], deadline))
-                done.append(split)
-            with lock:
-                found = found.with_result(candidate, OutOfFold.join(folds))
+            result = tested(job, candidate, plan.sample, [plan.splits[fold]], deadline)
         except FitFailedError as failure:
             with lock:
-                found = replace(found, failures={**found.failures, candidate.key: str(failure)})
+                why = found.failures.get(candidate.key, str(failure))
+                found = replace(found, failures=found.failures | {candidate.key: why})
+            return
+        with lock:
+            own[fold] = result
+            if len(own) == len(plan.splits):
+                found = found.with_result(candidate, OutOfFold.join([own[n] for n in sorted(own)]))
 
+    tasks = list(product(range(len(waiting)), range(len(plan.splits))))
     job.get_ready()
-    job.map(take, range(len(waiting)))
+    job.map(take, tasks)
     return found
 
 
@@ -165,11 +177,14 @@ def _dropped_early(plan: Plan, job: Job[Any]) -> list[str]:
     train, test = (rows[sample_rows(plan.sample.y[rows], _HEAT_ROWS)] for rows in plan.splits[-1])
     y_scores, y = {}, plan.sample.y[test]
     deadline = clock.monotonic() + job.seconds_in_hand / 4
-    for key in sorted(plan.candidates, key=plan.costly.__contains__):
+
+    def race(key: str) -> None:
         with suppress(FitFailedError):
             y_score = tested(
                 job, plan.candidates[key], plan.sample, [(train, test)], deadline
             ).y_score
             y_scores[key] = Calibration.fit(y_score, y)(y_score)
+
+    job.map(race, sorted(plan.candidates, key=plan.costly.__contains__))
     weights = fit_weights(y_scores, y) if y_scores else {}
     return sorted(key for key in plan.costly if weights.get(key, 0) < _WORTH_ITS_TIME)

@@ -41,13 +41,19 @@ class Job(Generic[Result]):
     error : why there is no result.
     """
 
-    def __init__(self, work: Callable[["Job[Result]"], Result], workers: int = 1) -> None:
+    def __init__(
+        self,
+        work: Callable[["Job[Result]"], Result],
+        workers: int = 1,
+        new_worker: Callable[[], Worker] = Worker,
+    ) -> None:
         self.stage, self.share = "Starting", 0.0
         self.result: Result | None = None
         self.so_far: Any = None
         self.error: BaseException | None = None
         self.cancelled = False
         self._seconds, self._started = 0.0, time.monotonic()
+        self._new_worker = new_worker
         self._workers: list[Worker] = []
         self._idle: LifoQueue[Worker] = LifoQueue()
         self.add_workers(workers)
@@ -101,7 +107,7 @@ class Job(Generic[Result]):
 
     def add_workers(self, more: int) -> None:
         """For the work: use more processors. Their processes start when they are needed."""
-        for worker in [Worker() for _ in range(more)]:
+        for worker in [self._new_worker() for _ in range(more)]:
             self._workers.append(worker)
             self._idle.put(worker)
 
@@ -148,7 +154,7 @@ class Job(Generic[Result]):
         """For the work: start the workers if need be. That is not charged to the allowance."""
         before, cold = time.monotonic(), [w for w in self._workers if not w.is_started]
         if cold and not self.cancelled:
-            self.map(_start, cold)
+            self.map(start_worker, cold)
             self._started += time.monotonic() - before
 
     def _run(self, work: Callable[["Job[Result]"], Result]) -> None:
@@ -165,7 +171,8 @@ class Job(Generic[Result]):
             worker.close()
 
 
-def _start(worker: Worker) -> None:
+def start_worker(worker: Worker) -> None:
+    """Start its process, and load what a fit needs."""
     with suppress(WorkerStoppedError):  # the next call says why
         worker.call(_import_libraries, seconds=_START_UP_SECONDS)
 

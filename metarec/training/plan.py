@@ -67,8 +67,9 @@ class Plan:
         seconds = usual_seconds(self.sample)
         if self.advised and seconds < _QUICK_SECONDS and not self.dataset.texts:
             return 0
-        worth = int(seconds * len(self.splits) * len(self.candidates) / _SECONDS_FOR_A_WORKER)
-        return max(min(worth, len(self.candidates), cpu_count(), _MOST_WORKERS), 1)
+        fits = len(self.splits) * len(self.candidates)
+        worth = int(seconds * fits / _SECONDS_FOR_A_WORKER)
+        return max(min(worth, fits, cpu_count(), _MOST_WORKERS), 1)
 
     @property
     def findings(self) -> tuple[Finding, ...]:

@@ -13,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from streamlit.testing.v1 import AppTest
 
 from metarec.dashboard import ui
+from metarec.dashboard.use import standby
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -26,6 +27,7 @@ def open_app(root, monkeypatch):
     """Open the Start page as a new visitor, and upload a frame or bytes if given any."""
     monkeypatch.setattr(st, "App", lambda main, **_: main())
     monkeypatch.setattr(ui, "warm_up", lambda base: None)
+    monkeypatch.setattr(standby, "get_ready", lambda: None)
 
     def open_app(table=None, name="t.csv"):
         app = AppTest.from_file(str(root / "app.py"), default_timeout=180).run()

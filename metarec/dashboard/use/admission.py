@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from joblib import cpu_count
 
+from metarec.dashboard.use import standby
 from metarec.dashboard.work import Work
 from metarec.errors import InputError
 from metarec.training.job import Job
@@ -36,7 +37,7 @@ def admitted(task: Callable[[Job[Result]], Result]) -> Job[Result]:
         finally:
             _ADMITTED.release()
 
-    return Job(in_turn)
+    return Job(in_turn, new_worker=standby.take)
 
 
 def once(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from metarec.classifiers.candidates import CLASSIFIERS
+from metarec.dashboard.use import standby
 from metarec.dashboard.use.admission import admitted, spare_workers
 from metarec.dashboard.visit import Visit
 from metarec.dashboard.work import Work
@@ -99,8 +100,9 @@ def _start(
         job.report("Looking for repeated subjects, a drift in time, and leaks", 0)
         earlier = _resumed(planned(), known)
         job.report("Getting ready", 0)
-        waiting = len(earlier.candidates) - len(earlier.predictions)
-        with spare_workers(job, min(earlier.plan.workers, waiting) - 1):
+        waiting = len(earlier.candidates) > len(earlier.predictions)
+        more = max(earlier.plan.workers - 1, standby.count()) if waiting else 0
+        with spare_workers(job, more):
             checked = run_check(earlier.plan, seconds, job, earlier)
             job.report("Checked", 1, checked)
             finished(checked)
