@@ -33,6 +33,7 @@ def uploader(label: str) -> None:
         if file := st.session_state[key]:
             _begin(Visit(*session.taken(file)))
 
+    st.html(ASSETS / "uploader.css")
     with st.container(key="uploader", gap="xsmall"):
         st.file_uploader(
             f"**{label}** {FORMATS_READ}",

@@ -24,7 +24,9 @@ def draw(measures: pd.DataFrame) -> None:
         with st.container(gap="xsmall"):
             for group in GROUPS.values():
                 if len(rows := measures[measures.group == group]):
-                    ui.panel(f"{group} ({len(rows)})").markdown(_described(rows))
+                    panel = ui.panel(f"{group} ({len(rows)})")
+                    if panel.open:
+                        panel.markdown(_described(rows))
     ui.download(measures, "meta-features", "Download all the measures")
 
 
