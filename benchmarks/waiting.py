@@ -1,4 +1,4 @@
-"""What people wait for: start-up, the first advice, a change of view, and eight visitors at once.
+"""What people wait for: start-up, the advice, a model, a change of view, and eight at once.
 
     python benchmarks/waiting.py
 
@@ -24,8 +24,14 @@ from sklearn.datasets import make_classification
 
 import metarec
 from metarec.dashboard.memory import EVERY_SECONDS
+from metarec.dashboard.use.choices import CASE, COLUMNS, DECISION, MODEL, PREDICT
 
-CHOOSING_SECONDS = 5
+CHOOSING_SECONDS = READING_SECONDS = 5
+COUNT_RUNS = """() => {
+  const app = document.querySelector("[data-test-script-state]");
+  const count = () => (window.runs += app.dataset.testScriptState == "notRunning");
+  new MutationObserver(count).observe(app, {attributeFilter: ["data-test-script-state"]});
+}"""
 
 
 @contextmanager
@@ -49,7 +55,7 @@ def server(caches):
 
 async def first_page(browser, address):
     page = await browser.new_page()
-    page.set_default_timeout(300_000)
+    page.set_default_timeout(900_000)
     await page.goto(address)
     await page.get_by_role("button", name="Penguins").wait_for()
     return page
@@ -65,36 +71,51 @@ async def advice(page, file):
     return time.perf_counter() - started, (pick, score)
 
 
-async def changes_of_view(page, process):
-    """Print the slowest of the clicks that show what has been computed already."""
+async def model(page):
+    """Read the advice, and return the seconds from asking for a model to having it."""
+    await asyncio.sleep(READING_SECONDS)
+    started = time.perf_counter()
+    await page.get_by_role("button", name="Check the best and build my model").click()
+    await page.get_by_text("Your model is ready.").wait_for()
+    return time.perf_counter() - started
 
-    def link(name):
-        return page.get_by_role("link", name=name).click
+
+async def changes_of_view(page, process):
+    """Time the clicks that show what has been computed already, until the whole page is drawn."""
+
+    def named(role, *names):
+        return {name: page.get_by_role(role, name=name).first.click for name in names}
 
     async def search():
-        await page.get_by_label("Search the measures").fill("entropy")
+        await page.get_by_label("Search the measures").fill(next(words))
         await page.keyboard.press("Enter")
 
-    clicks = [
-        (link("Profile"), "Coloured by class"),
-        (search, "attr_ent.mean"),
-        (link("Start"), "Column to predict"),
-        (page.get_by_text("Leave columns out").click, "Put back"),
-        (link("Recommendation"), "The whole ranking"),
-        (page.get_by_text("What each one is").click, "A flow chart"),
-    ]
+    words = iter(["entropy", "balance"])
+    clicks = {
+        **named("tab", DECISION, CASE, PREDICT, COLUMNS, MODEL),
+        **named("link", "Profile"),
+        "a search": search,
+        **named("link", "Start"),
+        "a panel": page.get_by_text("Leave columns out").click,
+        **named(
+            "link", "Recommendation", "Classifiers", "Does it work?", "Meta-feature importance"
+        ),
+        **named("link", "Runtime cost", "Dataset map", "Check and use"),
+    }
+    await page.evaluate(COUNT_RUNS)
     for _ in ("to compute", "to time"):
-        waits, work = [], []
-        for click, shown in clicks:
+        waits, work = {}, []
+        for name, click in clicks.items():
+            await asyncio.sleep(2)
             await page.locator("[data-test-script-state=notRunning]").wait_for()
-            await asyncio.sleep(1)
+            await page.evaluate("window.runs = 0")
             started, used = time.perf_counter(), sum(process.cpu_times()[:2])
             await click()
-            await page.get_by_text(shown).first.wait_for()
-            waits.append(time.perf_counter() - started)
-            await page.locator("[data-test-script-state=notRunning]").wait_for()
+            await page.wait_for_function("window.runs > 0")
+            await page.evaluate("new Promise(requestAnimationFrame)")
+            waits[name] = time.perf_counter() - started
             work.append(sum(process.cpu_times()[:2]) - used)
-    print(f"A change of view: {min(waits):.2f} to {max(waits):.2f} s")
+    print("A change of view:", ", ".join(f"{name} {wait:.2f} s" for name, wait in waits.items()))
     print(f"Of that, the server's CPU: at most {max(work):.2f} s")
 
 
@@ -110,12 +131,14 @@ async def eight_visitors(browser, address, process, files):
     before = memory()
     pages = [await first_page(browser, address) for _ in files]
     waits, picks = zip(*await asyncio.gather(*map(advice, pages, files)), strict=True)
+    models = await asyncio.gather(*map(model, pages))
     during = memory()
     for page in pages:
         await page.get_by_role("button", name="Start again").click()
         await page.get_by_text("Bring a table").wait_for()
     right = sum(pick == expected(file) for pick, file in zip(picks, files, strict=True))
     print(f"Eight visitors waited {min(waits):.0f} to {max(waits):.0f} s; {right} got their answer")
+    print(f"Their models took {min(models):.0f} to {max(models):.0f} s more")
     await asyncio.sleep(EVERY_SECONDS + 3)
     print(f"Memory: {before} before, {during} with them, {memory()} after Start again")
 
@@ -143,7 +166,9 @@ async def main(folder):
                 waited, _ = await advice(page, files[0])
                 print(f"After {occasion}: first page {opened:.1f} s, first advice {waited:.1f} s")
                 if occasion == "a restart":
+                    print(f"From the advice to a model: {await model(page):.1f} s")
                     await changes_of_view(page, process)
+                    await page.close()
                     await eight_visitors(browser, address, process, files[1:])
 
 
