@@ -55,7 +55,7 @@ def server(caches):
 
 async def first_page(browser, address):
     page = await browser.new_page()
-    page.set_default_timeout(900_000)
+    page.set_default_timeout(400_000)
     await page.goto(address)
     await page.get_by_role("button", name="Penguins").wait_for()
     return page
@@ -130,14 +130,18 @@ async def eight_visitors(browser, address, process, files):
 
     before = memory()
     pages = [await first_page(browser, address) for _ in files]
+    used = sum(process.cpu_times()[:2])
     waits, picks = zip(*await asyncio.gather(*map(advice, pages, files)), strict=True)
+    used = sum(process.cpu_times()[:2]) - used
     models = await asyncio.gather(*map(model, pages))
     during = memory()
     for page in pages:
         await page.get_by_role("button", name="Start again").click()
+        await page.get_by_role("button", name="Clear everything").click()
         await page.get_by_text("Bring a table").wait_for()
     right = sum(pick == expected(file) for pick, file in zip(picks, files, strict=True))
     print(f"Eight visitors waited {min(waits):.0f} to {max(waits):.0f} s; {right} got their answer")
+    print(f"The server's CPU for their advice: {used:.0f} s in all")
     print(f"Their models took {min(models):.0f} to {max(models):.0f} s more")
     await asyncio.sleep(EVERY_SECONDS + 3)
     print(f"Memory: {before} before, {during} with them, {memory()} after Start again")
@@ -165,6 +169,7 @@ async def main(folder):
                 await asyncio.sleep(CHOOSING_SECONDS)
                 waited, _ = await advice(page, files[0])
                 print(f"After {occasion}: first page {opened:.1f} s, first advice {waited:.1f} s")
+                await page.locator("[data-test-script-state=notRunning]").wait_for()
                 if occasion == "a restart":
                     print(f"From the advice to a model: {await model(page):.1f} s")
                     await changes_of_view(page, process)

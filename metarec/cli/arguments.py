@@ -142,7 +142,7 @@ def _check_options(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
         "--no-blend", dest="blend", action="store_false", help="a single classifier as the model"
     )
     command.add_argument(
-        "--folds", type=int, metavar="N", help="default: 10 for named ones, else 5 or 3"
+        "--folds", type=int, metavar="N", help="default: 10 for named ones, else 3 to 10"
     )
     goal = command.add_argument_group(
         "the class that you are after, and one way to set its cut-off"
