@@ -16,6 +16,7 @@ from metarec.advice.reasons import reasons, similar_tables
 from metarec.advice.shortlist import is_large, shortlist
 from metarec.advice.uncertainty import POINT
 from metarec.audit.auditing import Choice, with_grouped_trials
+from metarec.blas import one_blas_thread
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.classifiers.default_metric import AUTO, choose_metric, is_uneven, real_classes
 from metarec.classifiers.metrics import ACCURACY, METRICS, Metric
@@ -135,6 +136,7 @@ def recommend(
     )
 
 
+@one_blas_thread()
 def advise(
     measured: Profile,
     base: MetaBase,

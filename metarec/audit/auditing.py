@@ -18,6 +18,7 @@ from metarec.audit.results import Audit, Question
 from metarec.audit.splitting import Splitting, assign_groups, is_measurement, sample_rows
 from metarec.audit.subjects import find_groupings
 from metarec.audit.times import find_clock
+from metarec.blas import one_blas_thread
 from metarec.errors import InputError
 from metarec.features.profile import Profile
 from metarec.features.trials import TRIAL_FOLDS, Trials
@@ -39,6 +40,7 @@ _MOST_LEAKS = 4
 _UNMEASURED = Score(np.nan, np.nan)
 
 
+@one_blas_thread()
 def audit(
     dataset: Dataset,
     *,

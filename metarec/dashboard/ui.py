@@ -10,6 +10,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
+from threadpoolctl import threadpool_limits
 
 from metarec.advice.warm_up import warm_up
 from metarec.charts.style import CLASS_COLOURS, GREY, class_colours, percent
@@ -38,6 +39,7 @@ def start_background_work() -> None:
     """Compile and fit while the first visitor chooses a file, and clear up after visits."""
     # A library's warnings are no use to a visitor, and filters set around a fit don't suit threads.
     warnings.simplefilter("ignore")
+    threadpool_limits(1, "blas")  # its threads serve one visitor at a time, and spin while waiting
     threading.Thread(target=keep_releasing, args=[KEEPER.sweep], daemon=True).start()
     with refusals():
         threading.Thread(target=warm_up, args=[advising_base()], daemon=True).start()

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from metarec.blas import one_blas_thread
 from metarec.errors import InputError
 from metarec.features.geometry import Geometry, geometry
 from metarec.features.information import entropy
@@ -25,6 +26,7 @@ Index = Callable[[Geometry], float]
 _INDICES: dict[str, Index] = {}
 
 
+@one_blas_thread()
 def clustering_indices(X: Any, y: Any) -> dict[str, float]:
     """Return the 18 clustering indices of a matrix as given, with no scaling or sampling.
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from joblib import cpu_count
 
+from metarec.blas import one_blas_thread
 from metarec.errors import InputError
 from metarec.features.pairs import pair_totals
 from metarec.features.registry import GROUPS, META_FEATURES, MetaFeature
@@ -127,6 +128,7 @@ def measure(dataset: Dataset, keys: Collection[str] | None = None, *, threads: i
     return Profile(dataset, values, undefined, findings, Trials(bench), seconds)
 
 
+@one_blas_thread()
 def measure_bench(
     bench: Workbench, keys: Collection[str] | None = None, *, threads: int = 1
 ) -> tuple[pd.Series, dict[str, str]]:

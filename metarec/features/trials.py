@@ -15,6 +15,7 @@ import pandas as pd
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 
+from metarec.blas import one_blas_thread
 from metarec.classifiers.metrics import score
 from metarec.classifiers.record import UnavailableError
 from metarec.features.trial_methods import TRIALS, Fold
@@ -84,6 +85,7 @@ def _telling_columns(
     return found
 
 
+@one_blas_thread()
 def _run(
     X: np.ndarray, y: np.ndarray, folds: np.ndarray, telling: dict[int, np.ndarray]
 ) -> dict[str, float]:

@@ -10,6 +10,7 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score, pairwise_distances
 from sklearn.utils.extmath import randomized_svd
 
+from metarec.blas import one_blas_thread
 from metarec.errors import InputError
 from metarec.groups.marks import marks
 from metarec.groups.methods import DEFAULT_METHOD, as_points, distinctness, group_numbers
@@ -138,6 +139,7 @@ def find_groups(
     return groups_of(dataset, reading, method=method, threshold=threshold)
 
 
+@one_blas_thread()
 def groups_of(
     dataset: Dataset, table: Any, *, method: str = DEFAULT_METHOD, threshold: float | None = None
 ) -> Groups:
