@@ -2,7 +2,8 @@
 
     python benchmarks/scaling.py
 
-The refusals run as the real command, under a cap of 2 GB on address space (Linux only).
+A shape is the rows and columns, then any categories of one column, and classes. The refusals run
+as the real command, under a cap of 2 GB on address space (Linux only).
 """
 
 import os
@@ -21,11 +22,13 @@ import pyarrow.csv
 from metarec.worker import Worker
 
 
-def write(path, rows, columns):
+def write(path, rows, columns, towns=8, classes=2):
     random = np.random.default_rng(0)
     X = random.normal(size=(rows, columns - 1)).round(3)
-    table = pd.DataFrame(X).add_prefix("x").assign(town=random.choice(list("abcdefgh"), rows))
-    table["label"] = np.where(X[:, 0] + random.normal(size=rows) > 0, "yes", "no")
+    table = pd.DataFrame(X).add_prefix("x")
+    table["town"] = random.choice([f"t{n}" for n in range(towns)], rows)
+    labels = [f"c{n}" for n in range(classes)]
+    table["label"] = pd.qcut(X[:, 0] + random.normal(size=rows), classes, labels).astype(str)
     pyarrow.csv.write_csv(pa.Table.from_pandas(table), path)
 
 
@@ -66,6 +69,8 @@ if __name__ == "__main__":
         for shapes in (
             [(n, 20) for n in (10_000, 100_000, 1_000_000)],
             [(1_000, q) for q in (50, 500, 5_000)],
+            [(10_000, 20, towns) for towns in (40, 400, 4_000)],
+            [(10_000, 20, 8, classes) for classes in (10, 100)],
         ):
             first = None
             for shape in shapes:

@@ -77,7 +77,7 @@ def examine(
     kind = known.kind if known else None if given == "set_aside" else given
     number = known if isinstance(known, Number) else Number(missing=[] if kind else None)
     date = known if isinstance(known, Date) else Date()
-    if column.dtype == object and types.infer_dtype(column) in ("floating", "timedelta"):
+    if column.dtype == object and types.infer_dtype(column) in ("floating", "timedelta", "string"):
         column = column.infer_objects()
     may_be_plain = quickly and kind in (None, "numeric", "date")
     few = 0 if known else FEW_NUMBERS  # only a table to learn from may hold labels
