@@ -73,6 +73,9 @@ def start_again() -> None:
         visit.close()
     kept().clear()
     st.session_state.clear()
+    if run := get_script_run_ctx():
+        # Streamlit keeps the callbacks of every widget that a tab has had, and so their tables.
+        run.session_state._state._new_widget_state.widget_metadata.clear()
 
 
 def stored_in(choices: dict[str, Any], name: str, owner: str = "") -> dict[str, Any]:

@@ -1,11 +1,14 @@
 """“Check and use” and “Use a saved model”, through Streamlit's AppTest."""
 
+import gc
 import gzip
 import threading
+import weakref
 
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.runtime.state.common import TESTING_KEY
 
 import metarec
 from metarec.dashboard.use import admission, building, columns, decision
@@ -268,3 +271,15 @@ def test_a_job_borrows_only_the_turns_that_are_free_and_gives_them_back(monkeypa
             return job.at_once
 
     assert [admission.admitted(task).wait() for _ in range(2)] == [3, 3]
+
+
+def test_starting_again_frees_the_rows_behind_a_model(build, loans, widget):
+    app = build(loans)
+    rows = weakref.ref(app.session_state.visit.dataset())
+
+    widget(app.button, "Clear everything").click().run()
+    app.session_state[TESTING_KEY].clear()  # AppTest's own record of the widgets
+    gc.collect()
+
+    assert not app.exception
+    assert rows() is None

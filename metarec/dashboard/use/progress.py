@@ -22,7 +22,10 @@ def follow(job: Job[Any], so_far: Callable[[Any], None] | None = None) -> None:
     left = "" if job.seconds_left is None else f" · about {duration(max(job.seconds_left, 1))} left"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(job.share, text=for_markdown(job.stage) + left)
-        st.button("Cancel", key=f"cancel {id(job)}", on_click=job.cancel, icon=":material/close:")
+        # As a callback, this would keep every job's results until the tab is closed.
+        if st.button("Cancel", key=f"cancel {id(job)}", icon=":material/close:"):
+            job.cancel()
+            st.rerun()
     if so_far:
         so_far(job.so_far)
 
