@@ -55,7 +55,7 @@ def server(caches):
 
 async def first_page(browser, address):
     page = await browser.new_page()
-    page.set_default_timeout(400_000)
+    page.set_default_timeout(300_000)
     await page.goto(address)
     await page.get_by_role("button", name="Penguins").wait_for()
     return page

@@ -73,10 +73,7 @@ def _telling_columns(
     places, y, found = bench.rows[rows], bench.y[rows], {}
     ranks = np.array([column.ranks(places) for column in screened], np.float32)
     for fold in np.unique(folds):
-        known, classes = (
-            ranks[:, folds != fold],
-            np.unique(y[folds != fold], return_inverse=True)[1],
-        )
+        known, classes = ranks[:, folds != fold], y[folds != fold]
         known -= known.sum(axis=1, keepdims=True) / max(len(classes), 1)
         marks = (classes[:, None] == np.unique(classes)).astype(np.float32)
         between = (np.square(known @ marks) / marks.sum(axis=0)).sum(axis=1)
