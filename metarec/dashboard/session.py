@@ -31,8 +31,17 @@ def resume() -> None:
         browser.visit = visit
     elif browser.visit:
         st.session_state.visit = browser.visit
+    _forget_old_widgets()
     with st.container(key="unseen-heartbeat"):
         _stay_present()
+
+
+def _forget_old_widgets() -> None:
+    """Streamlit keeps the callbacks of every widget that a tab has had, and so their tables."""
+    table, run = id(current_visit()), get_script_run_ctx()
+    if run and st.session_state.get("drawn") != table:
+        st.session_state.drawn = table
+        run.session_state._state._new_widget_state.widget_metadata.clear()
 
 
 @st.fragment(run_every=HEARTBEAT_SECONDS)
@@ -73,9 +82,6 @@ def start_again() -> None:
         visit.close()
     kept().clear()
     st.session_state.clear()
-    if run := get_script_run_ctx():
-        # Streamlit keeps the callbacks of every widget that a tab has had, and so their tables.
-        run.session_state._state._new_widget_state.widget_metadata.clear()
 
 
 def stored_in(choices: dict[str, Any], name: str, owner: str = "") -> dict[str, Any]:

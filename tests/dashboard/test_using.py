@@ -273,13 +273,33 @@ def test_a_job_borrows_only_the_turns_that_are_free_and_gives_them_back(monkeypa
     assert [admission.admitted(task).wait() for _ in range(2)] == [3, 3]
 
 
+def is_freed(rows, app):
+    app._page_hash = app._finished_page_script_hash = ""  # AppTest runs a page without app.py
+    assert not app.run().exception
+    app.session_state[TESTING_KEY].clear()  # AppTest's own record of the widgets
+    gc.collect()  # ends the jobs
+    gc.collect()
+    return rows() is None
+
+
 def test_starting_again_frees_the_rows_behind_a_model(build, loans, widget):
     app = build(loans)
     rows = weakref.ref(app.session_state.visit.dataset())
 
     widget(app.button, "Clear everything").click().run()
-    app.session_state[TESTING_KEY].clear()  # AppTest's own record of the widgets
-    gc.collect()
 
-    assert not app.exception
-    assert rows() is None
+    assert is_freed(rows, app)
+
+
+def test_a_table_that_one_can_no_longer_go_back_to_is_freed(build, go, loans):
+    app = build(loans)
+    rows = weakref.ref(app.session_state.visit.dataset())
+    go(app, "start")
+    upload(app, loans.head(100).to_csv(index=False).encode())
+    app.session_state.visit.work().start("build", lambda: Job(lambda job: None))
+    gc.collect()
+    assert rows() is not None
+
+    upload(app, loans.head(90).to_csv(index=False).encode())
+
+    assert is_freed(rows, app)
