@@ -1,4 +1,4 @@
-"""Keep linear algebra on one thread while a table is measured.
+"""Keep linear algebra on one thread while a table is measured or fitted.
 
 Its matrices are small, and NumPy's and SciPy's thread pools spin against each other and against our
 own threads. The limit holds for the whole process, so the last caller to leave lifts it.

@@ -7,12 +7,13 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, suppress
 from queue import LifoQueue
 from typing import Any, Generic, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from metarec.blas import one_blas_thread
 from metarec.errors import InputError
 from metarec.worker import Worker, WorkerStoppedError
 
@@ -159,7 +160,10 @@ class Job(Generic[Result]):
 
     def _run(self, work: Callable[["Job[Result]"], Result]) -> None:
         try:
-            with nullcontext() if self._workers else threadpool_limits(1):  # as in a worker
+            with ExitStack() as limits:
+                if not self._workers:  # one thread, as in a worker
+                    limits.enter_context(one_blas_thread())
+                    limits.enter_context(threadpool_limits(1, "openmp"))
                 self.result = work(self)
         except Exception as error:  # handed to whoever waits
             self.error = error
