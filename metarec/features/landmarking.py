@@ -41,13 +41,10 @@ def _on_one_column(
 ) -> np.ndarray:
     """Score each fold on its own column. Most folds have the same, which is sorted once."""
     used, places = np.unique(np.array(columns), return_inverse=True)
-    values, classes = (
-        bench.shared(matrix).T[used],
-        (bench.y.astype(np.uint8), len(bench.class_sizes)),
-    )
+    values, y, k = bench.shared(matrix).T[used], bench.y.astype(np.uint8), len(bench.class_sizes)
     orders, ranks = order_and_ranks(values)
     folds = zip(places, bench.shared(_held_out), strict=True)
-    return np.array([accuracy(values[j], orders[j], ranks[j], *classes, test) for j, test in folds])
+    return np.array([accuracy(values[j], orders[j], ranks[j], y, k, test) for j, test in folds])
 
 
 @landmark("Best single question", "Best decision stump")

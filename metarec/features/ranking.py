@@ -37,11 +37,15 @@ class Extremes:
 
     longest_within, shortest_between = 0.0, np.inf
 
-    def add(self, block: np.ndarray, own: int) -> None:
-        """Take each row's distances right of the diagonal. The first ``own`` share its class."""
+    def _take(self, block: np.ndarray, own: int) -> tuple[np.ndarray, np.ndarray]:
+        """Note each row's distances right of the diagonal, and return those within its class.
+
+        The first ``own`` columns share that class.
+        """
         corner, later = block[:, : len(block)][_above(len(block))], block[:, len(block) : own]
         self.longest_within = max(self.longest_within, corner.max(initial=0), later.max(initial=0))
         self.shortest_between = min(self.shortest_between, block[:, own:].min(initial=np.inf))
+        return corner, later
 
 
 @cache
@@ -63,8 +67,7 @@ class Sorter(Extremes):
 
     def add(self, block: np.ndarray, own: int) -> None:
         """Keep a block's distances."""
-        super().add(block, own)
-        for part in (block[:, : len(block)][_above(len(block))], block[:, len(block) : own]):
+        for part in self._take(block, own):
             self._free_within = _append(self._free_within, part)
         self._free_between = _append(self._free_between, block[:, own:])
 

@@ -35,7 +35,7 @@ class Tally(Extremes):
 
     def add(self, block: np.ndarray, own: int) -> None:
         """Count a block's distances."""
-        super().add(block, own)
+        self._take(block, own)
         _count(block.view(np.int64), own, self._first_step, self._bins)
 
     def ranking(self, again: Blocks) -> Ranking | None:
