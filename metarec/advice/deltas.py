@@ -14,9 +14,10 @@ from sklearn.linear_model import Ridge
 
 from metarec.advice.inputs import ANCHOR, asinh_scaled, sinh_scaled
 from metarec.advice.kernel import FamilyRidge
+from metarec.features.trial_methods import TRIALS
 
-_LINEAR_PENALTY = 0.2
-_LARGE_LEAD, _LARGE_WEIGHT = 0.08, 4
+_LINEAR_PENALTY = 0.3
+_LARGE_LEAD = 0.05
 _LIMIT = 4  # standard deviations: further out, the models have seen nothing anyway
 
 
@@ -87,7 +88,9 @@ class DeltaModel:
         self.X = self.standardised(inputs)
 
         scores = completed(scores).sub(inputs[ANCHOR], axis=0).to_numpy()
-        self._slopes = _slopes(leads := self._raw_leads(self.X), scores)
+        leads = self._raw_leads(self.X)
+        cousins = _cousins(self.columns[self.standardised.leads], self.classifiers)
+        self._slopes = _slopes(leads, scores, prior=np.vstack([0 * cousins, cousins]))
         rest = scores - leads @ self._slopes
         level = np.median(rest, axis=1, keepdims=True)
         Y = asinh_scaled(np.hstack([rest - level, level]))
@@ -112,9 +115,10 @@ class DeltaModel:
         return np.asarray(self._raw_leads(X) @ self._slopes + rest[:, -1:] + rest[:, :-1])
 
     def _raw_leads(self, X: np.ndarray) -> np.ndarray:
-        """The leads, and again the part of each that is too large for luck to explain."""
+        """The leads up to what luck could explain, and then what each has beyond that."""
         leads = sinh_scaled(X[:, self.standardised.leads] * self.standardised.spread)
-        return np.hstack([leads, _LARGE_WEIGHT * (leads - leads.clip(-_LARGE_LEAD, _LARGE_LEAD))])
+        small = leads.clip(-_LARGE_LEAD, _LARGE_LEAD)
+        return np.hstack([small, leads - small])
 
     def _frame(self, inputs: pd.DataFrame, over_anchor: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(
@@ -122,12 +126,24 @@ class DeltaModel:
         )
 
 
-def _slopes(leads: np.ndarray, scores: np.ndarray) -> np.ndarray:
+def _cousins(leads: pd.Index, classifiers: pd.Index) -> np.ndarray:
+    """Share out each classifier among the leads of the trials that work like it.
+
+    Few stored tables have large leads, so those go to a trial's cousins until the data says
+    otherwise. Of a trial's leads, the first is in the metric that is predicted.
+    """
+    marks = np.zeros((len(leads), len(classifiers)))
+    for key, trial in TRIALS.items():
+        first = np.flatnonzero(leads.str.startswith(f"lead:{key}."))[:1]
+        marks[first] = classifiers.isin(trial.cousins)
+    return np.asarray(marks / marks.sum(axis=0).clip(1))
+
+
+def _slopes(leads: np.ndarray, scores: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """A better trial never lowers a score, which keeps the slopes sensible far from the data."""
     if leads.shape[1] == 0:
-        return np.zeros((0, scores.shape[1]))
-    penalised = np.vstack(
-        [leads - leads.mean(axis=0), _LINEAR_PENALTY**0.5 * np.eye(leads.shape[1])]
-    )
-    padded = np.vstack([scores - scores.mean(axis=0), np.zeros((leads.shape[1], scores.shape[1]))])
+        return prior
+    weight = _LINEAR_PENALTY**0.5
+    penalised = np.vstack([leads - leads.mean(axis=0), weight * np.eye(leads.shape[1])])
+    padded = np.vstack([scores - scores.mean(axis=0), weight * prior])
     return np.column_stack([nnls(penalised, column)[0] for column in padded.T])

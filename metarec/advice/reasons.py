@@ -14,6 +14,7 @@ from metarec.advice.model import MetaModel
 from metarec.advice.placement import TRAITS
 from metarec.advice.uncertainty import POINT, near_best
 from metarec.classifiers.candidates import CLASSIFIERS
+from metarec.features.trial_methods import SMALL_VERSION_OF
 
 _MOST_REASONS, _MOST_ABOUT_TRIALS = 3, 2
 _SIMILAR_TABLES = 5
@@ -24,17 +25,19 @@ _SAME_SCORE = 1e-9
 _IN_A_TRIAL = "In a quick trial on your rows,"
 _AGAIN = "In the same trial,"
 _ENDINGS = ("{} tends to do well on such tables.", "That suits {} too.", "That also favours {}.")
-_PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-SMALL_VERSION_OF = {
-    "linear": "logistic",
-    "neighbours": "knn",
-    "smooth": "svm",
-    "tight": "svm_tight",
-    "forest": "extra_trees",
-    "shallow": "xgboost_shallow",
-    "deep": "xgboost_deep",
-    "network": "mlp",
-}
+_PLACES = [
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+    "eleventh",
+]
 
 
 def reasons(

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import pandas as pd
 
 from metarec.advice.inputs import ANCHOR, sinh_scaled
-from metarec.advice.reasons import SMALL_VERSION_OF
 from metarec.classifiers.candidates import CLASSIFIERS
 from metarec.features.profile import in_group_order
 from metarec.features.registry import GROUPS, META_FEATURES
@@ -51,7 +50,7 @@ def measures() -> dict[str, Measure]:
         "How well the trial fits did on average: a first guess at how easy the table is.",
     )
     for key, trial in TRIALS.items():
-        name = CLASSIFIERS[SMALL_VERSION_OF[key]].name if key in SMALL_VERSION_OF else trial.name
+        name = CLASSIFIERS[trial.cousins[0]].name
         found[_TRIAL + key] = Measure(
             f"Trial fit: {name}",
             TRIAL_FITS,

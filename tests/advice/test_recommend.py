@@ -6,6 +6,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 from scipy.special import ndtr, ndtri
 from sklearn import datasets
+from sklearn.model_selection import cross_val_score
 
 import metarec
 from metarec import CLASSIFIERS, InputError
@@ -185,10 +186,28 @@ def test_a_classifier_with_too_few_stored_scores_is_named(loans):
 def test_large_differences_between_the_trials_survive():
     """Whether two columns share a sign: no straight border helps, and boosted trees get it all."""
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(1_000, 6)))
+    table, keys = X.assign(y=X[0] * X[1] > 0), ["logistic", "c45", "svm_smooth", "knn", "xgboost"]
+    real = [
+        cross_val_score(metarec.make_classifier(key), X.add_prefix("x"), table.y).mean()
+        for key in keys
+    ]
 
-    ranking = metarec.recommend(X.assign(y=X[0] * X[1] > 0), "y").ranking.set_index("classifier")
+    ranking = metarec.recommend(table, "y").ranking.set_index("classifier")
 
-    assert list(ranking.expected[["logistic", "xgboost"]]) == pytest.approx([0.5, 0.99], abs=0.1)
+    assert list(ranking.expected[keys]) == pytest.approx(real, abs=0.1)
+
+
+def test_a_meta_base_that_lacks_some_trials_advises_about_the_same(loans, tmp_path):
+    shipped = MetaBase.shipped()
+    lacking = shipped.trials.filter(regex=r"^(curves|gentle|tree)\.").columns
+    replace(shipped, trials=shipped.trials.drop(columns=lacking)).save(tmp_path)
+
+    whole, partial = (
+        metarec.recommend(loans, "outcome", metabase=folder).ranking.set_index("classifier")
+        for folder in (None, tmp_path)
+    )
+
+    assert partial.expected.to_dict() == pytest.approx(whole.expected.to_dict(), abs=0.02)
 
 
 def test_an_aucs_worth_in_balanced_accuracy_follows_the_binormal_formula():

@@ -11,7 +11,7 @@ from metarec.advice.deltas import DeltaModel, Standardiser, completed
 from metarec.advice.inputs import ANCHOR, asinh_scaled, model_inputs
 from metarec.advice.meta_dataset import MetaDataset
 from metarec.advice.model import MetaModel
-from metarec.advice.reasons import SMALL_VERSION_OF
+from metarec.features.trial_methods import SMALL_VERSION_OF
 from metarec.study.benchmark import cheat_sheet
 from metarec.study.benchmark.annealing import NeighbourScore, anneal, distinct
 from metarec.study.benchmark.ranking_quality import fit_lambdamart, grades_of
