@@ -2,9 +2,9 @@
 
     python benchmarks/advice_cost.py CORPUS [data/advice_cost.csv]
 
-The cost is a ratio within this run, on the five tables nearest the median in size: the CPU time of
-`recommend` over that of cross-validating every candidate. Given a file, it writes the
-figures there, for the study to set beside their targets.
+The cost is a ratio within this run, on the folder's five stored tables nearest the median in size:
+the CPU time of `recommend` over that of cross-validating every candidate. Given a file, it writes
+the figures there, for the study to set beside their targets.
 """
 
 import sys
@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_limits
 
 import metarec
 from metarec.classifiers.validation import cross_validate
+from metarec.metabase.folder import table_files
 from metarec.metabase.store import MetaBase
 from metarec.storage import write_frame
 
@@ -41,6 +42,7 @@ def disguised(table, random):
 
 
 corpus, stored = Path(sys.argv[1]), MetaBase.shipped().tables
+stored = stored[stored.index.isin(list(table_files(corpus)))]
 X, y = make_classification(1_000, 20, n_informative=10, random_state=0)
 usual = pd.DataFrame(X).assign(target=y)
 metarec.recommend(usual, "target")
