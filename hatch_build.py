@@ -9,7 +9,6 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from packaging.requirements import Requirement
 
 _BUNDLED = ("app.py", "pages", ".streamlit/config.toml", "data/[!.]*")
-_UNFINISHED = "data/next"
 
 
 def pins(lock: Path, dependencies: list[str], site: list[str]) -> list[str]:
@@ -39,5 +38,5 @@ class Hook(BuildHookInterface):
             build_data["dependencies"] += pins(root / "lock/models.txt", dependencies, site)
             return
         for path in (path for pattern in _BUNDLED for path in root.glob(pattern)):
-            if (name := path.relative_to(root).as_posix()) != _UNFINISHED:
-                build_data["force_include"][str(path)] = f"metarec/_bundle/{name}"
+            name = path.relative_to(root).as_posix()
+            build_data["force_include"][str(path)] = f"metarec/_bundle/{name}"

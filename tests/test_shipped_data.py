@@ -26,10 +26,12 @@ def probes():
 
 
 def test_the_results_are_whole(base):
-    assert len(base.tables) >= 595
+    assert len(base.tables) >= 643
     assert base.tables[["family", "origin", "source"]].notna().all(axis=None)
     assert base.profiles.isna().sum().sum() == len(base.undefined)
-    assert base.mean_scores("accuracy").count().min() == len(base.tables)
+    for metric in metarec.METRICS:
+        counts = base.mean_scores(metric).count().to_dict()
+        assert counts == dict.fromkeys(metarec.CLASSIFIERS, len(base.tables)), metric
     assert set(base.scores.groupby(["dataset", "classifier"]).size()) == {10}
     assert base.runs.failure.isna().all()
     assert len(base.trials) == len(base.groups) == len(base.costs.dropna()) == len(base.tables)
@@ -45,12 +47,11 @@ def test_every_task_works_on_the_probes(probes):
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: str(folder.relative_to(DATA.parent)))
 def test_the_results_that_are_due_are_just_those_declared(folder, probes):
-    """`data/README.md` says what to do when this fails. A rebuild in progress may lack results."""
+    """`data/README.md` says what to do when this fails."""
     stored = MetaBase.load(folder)
-    in_progress = folder.is_relative_to(DATA / "next")
     work = due(stored, [READ, *all_tasks(fresh_rows=stored.fresh_rows)], probes)
 
-    found = {(one.dataset, one.task) for one in work if one.stored or not in_progress}
+    found = {(one.dataset, one.task) for one in work}
     declared = awaited_results(folder, stored.tables.index)
 
     assert not Counter(task for _, task in found - declared), "stale, and not declared"
@@ -73,7 +74,6 @@ def test_a_stored_table_gives_its_stored_results(base):
 
 def test_the_data_is_small_and_holds_no_pickle():
     files = [path for path in DATA.rglob("[!.]*") if path.is_file()]
-    shipped = [path for path in files if not path.is_relative_to(DATA / "next")]
 
-    assert sum(path.stat().st_size for path in shipped) < 20e6
+    assert sum(path.stat().st_size for path in files) < 25e6
     assert {path.suffix for path in files} <= {".csv", ".parquet", ".json", ".toml", ".md", ""}

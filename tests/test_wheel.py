@@ -72,9 +72,8 @@ def run(code, site, folder):
     )
 
 
-def test_the_wheel_carries_no_rebuild_in_progress(site):
+def test_the_wheel_carries_the_results_on_fresh_rows(site):
     assert (site / "metarec/_bundle/data/fresh").is_dir()
-    assert not (site / "metarec/_bundle/data/next").exists()
 
 
 @pytest.mark.parametrize(

@@ -210,7 +210,7 @@ def test_your_own_meta_base_is_shown_and_offers_its_study(show, tmp_path, monkey
 
 
 def test_other_tools_come_first_when_they_have_been_run(show, tmp_path, monkeypatch):
-    shutil.copytree(DATA, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("next"))
+    shutil.copytree(DATA, tmp_path, dirs_exist_ok=True)
     runs = {"dataset": list("aabb"), "contender": ["metarec", "autogluon"] * 2}
     scores = dict.fromkeys(["accuracy", "balanced_accuracy", "roc_auc", "brier"], [0.7, 0.8] * 2)
     pd.DataFrame(runs | scores).assign(corpus="business", cpu_seconds=1).to_csv(
