@@ -20,6 +20,7 @@ from sklearn.preprocessing import scale
 
 from metarec import ICNBCF, prepare
 from metarec.groups.methods import as_points, kmeans, with_clearest_count
+from metarec.metabase.folder import table_files
 from metarec.metabase.store import MetaBase
 
 
@@ -82,6 +83,7 @@ def cost(method, X):
 
 def corpus_tables(folder):
     about = MetaBase.shipped().tables
+    about = about[about.index.isin(list(table_files(folder)))].reset_index()
     wine = (about.dataset + about.family).str.contains("wine", case=False)
     about = about[about.rows.between(100, 2500) & about.features.between(3, 60)]
     about = about[(about.classes <= 10) & ~wine[about.index]].drop_duplicates("family")
