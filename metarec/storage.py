@@ -15,6 +15,14 @@ import pandas as pd
 from metarec.errors import InputError
 from metarec.wording import quote
 
+# Each page is compressed alone, so large pages keep the shipped results small.
+_COMPACT: dict[str, Any] = {
+    "compression": "zstd",
+    "compression_level": 12,
+    "data_page_size": 2**24,
+    "max_rows_per_page": 2**21,
+}
+
 
 class CannotWriteError(InputError, OSError):
     """A full disk or a read-only folder. Users get its message, and a cache can pass over it."""
@@ -51,7 +59,8 @@ def write_frame(frame: pd.DataFrame, path: Path) -> None:
     """Write a table as Parquet or CSV, by the path's ending."""
     with replacing(path) as scratch:
         if path.suffix == ".parquet":
-            frame.to_parquet(scratch, index=False, compression="zstd")
+            repetitive = list(frame.select_dtypes(exclude="floating"))
+            frame.to_parquet(scratch, index=False, use_dictionary=repetitive, **_COMPACT)
         else:
             frame.to_csv(scratch, index=False, float_format="%.6g", lineterminator="\n")
 

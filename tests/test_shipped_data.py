@@ -75,5 +75,5 @@ def test_a_stored_table_gives_its_stored_results(base):
 def test_the_data_is_small_and_holds_no_pickle():
     files = [path for path in DATA.rglob("[!.]*") if path.is_file()]
 
-    assert sum(path.stat().st_size for path in files) < 25e6
+    assert sum(path.stat().st_size for path in files) < 20e6
     assert {path.suffix for path in files} <= {".csv", ".parquet", ".json", ".toml", ".md", ""}
