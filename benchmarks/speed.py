@@ -150,6 +150,7 @@ def real_shapes(corpus):
 
 def commands():
     quietly = {"check": True, "capture_output": True}
+    subprocess.run([sys.executable, "-c", "import lazypredict.Supervised"], **quietly)  # warms it
     for shape in ((1_000, 20), (10_000, 50)):
         with tempfile.TemporaryDirectory() as folder:
             made_up(*shape).to_csv(file := Path(folder, "table.csv"), index=False)

@@ -72,7 +72,7 @@ class Trained(Summarised):
         parts = [f"{self.check.name(k)} ({w:.0%})" for k, w in self.model.members.items()]
         blend = [f"The blend is a weighted mean of {join(parts)}."] * (len(parts) > 1)
         if self.model.classifier == self.check.choice not in (BLEND, self.check.winner):
-            blend = [f"{self.name} did not score best, but its probabilities were the truest."]
+            blend = [f"{self.name} did not win, but gave truer probabilities than the winner."]
         return [*blend, *self.notes, *([self.tuning.summary] if self.tuning else [])]
 
     @property
