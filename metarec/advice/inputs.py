@@ -4,13 +4,15 @@ Whether a classifier wins shows less in how well a trial did than in how far it 
 so trials and landmarks are given as leads over their own mean.
 """
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
 from metarec.advice.from_auc import from_auc
 from metarec.classifiers.metrics import METRICS
 from metarec.features.registry import META_FEATURES
-from metarec.features.trial_methods import TRIALS
+from metarec.features.trial_methods import TRIALS, WHOLE
 
 MEASURES = sorted(key for key, feature in META_FEATURES.items() if feature.unit_free)
 LANDMARKS = [
@@ -23,6 +25,7 @@ AS_MEASURED = ("accuracy", "roc_auc")
 """The metrics that need no calibration, and so mean the same in every meta-base and trial."""
 
 _ORDINARY_DELTA = 0.02
+_SHARE_OF_THE_GAIN = 0.75  # part of a measured gain is luck, and part is the linear model's own
 
 
 def asinh_scaled(deltas: pd.DataFrame) -> pd.DataFrame:
@@ -56,17 +59,30 @@ def model_inputs(profiles: pd.DataFrame, trials: pd.DataFrame | None, metric: st
         for name in (metric, "accuracy" if metric == "roc_auc" else "roc_auc"):
             scores = _trial_scores(measures, trials, name)
             parts.append(asinh_scaled(scores.sub(scores.mean(axis=1), axis=0)).add_prefix("lead:"))
-            anchor = scores.mean(axis=1).fillna(anchor) if name == metric else anchor
+            if name == metric:
+                gain = _gain_from_the_whole(measures, trials, name)
+                anchor = (scores.mean(axis=1) + _SHARE_OF_THE_GAIN * gain).fillna(anchor)
         parts.append(trials.reindex(columns=["encoded_columns"]))
     return pd.concat([*parts, anchor.rename(ANCHOR)], axis="columns")
 
 
-def _trial_scores(measures: pd.DataFrame, trials: pd.DataFrame, metric: str) -> pd.DataFrame:
+def _gain_from_the_whole(measures: pd.DataFrame, trials: pd.DataFrame, metric: str) -> pd.Series:
+    """How much better the linear trial does on the whole table. Older meta-bases do not say."""
+    scores = _trial_scores(measures, trials, metric, ["linear", WHOLE])
+    return (scores[f"{WHOLE}.{metric}"] - scores[f"linear.{metric}"]).fillna(0)
+
+
+def _trial_scores(
+    measures: pd.DataFrame, trials: pd.DataFrame, metric: str, keys: Collection[str] = TRIALS
+) -> pd.DataFrame:
     """Trials are not calibrated, so under a decision rule their scores come from their AUC."""
-    names = [f"{trial}.{metric}" for trial in TRIALS]
+    names = [f"{trial}.{metric}" for trial in keys]
     if metric in AS_MEASURED:
         return trials.reindex(columns=names)
-    aucs, rule = _trial_scores(measures, trials, "roc_auc").loc[measures.index], METRICS[metric]
+    aucs, rule = (
+        _trial_scores(measures, trials, "roc_auc", keys).loc[measures.index],
+        METRICS[metric],
+    )
     scores = [
         rule.sign * from_auc(auc, rule, _class_shares(int(k), spread))
         for auc, k, spread in zip(

@@ -166,3 +166,5 @@ TRIALS = {
     "network": Trial("a small neural network", _network, ("mlp", "bagged_network")),
 }
 SMALL_VERSION_OF = {key: trial.cousins[0] for key, trial in TRIALS.items()}
+WHOLE = "whole"
+"""The key of the linear trial's scores on the whole table, or as much of it as is quick."""

@@ -9,6 +9,7 @@ import time
 import warnings
 from contextlib import suppress
 from math import ceil
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,8 @@ from sklearn.exceptions import ConvergenceWarning
 from metarec.blas import one_blas_thread
 from metarec.classifiers.metrics import score
 from metarec.classifiers.record import UnavailableError
-from metarec.features.trial_methods import TRIALS, Fold
+from metarec.features.trial_methods import TRIALS, WHOLE, Fold, Trial
+from metarec.features.whole_table import beyond_the_trials
 from metarec.features.workbench import Workbench, matrix, sample, stratified_sample
 
 TRIAL_FOLDS = 3
@@ -42,24 +44,36 @@ class Trials:
         rows = stratified_sample(np.arange(len(bench.y)), np.bincount(bench.y), most_rows)
         columns = sample(len(encoded), 2 * _MOST_CELLS // len(rows))
         self._X, self._y = whole[np.ix_(rows, columns)], bench.y[rows]
-        self._folds = np.arange(len(rows)) % TRIAL_FOLDS if folds is None else folds[rows]
+        self._folds = _dealt(folds, rows)
         marks = [encoded[j].level is not None for j in columns]
         self._X[:, marks] = self._X[:, marks] > 0  # the candidates see a category as 0 or 1
         self._telling: dict[int, np.ndarray] = {}
         if len(columns) < len(bench.encoded):
             self._telling = _telling_columns(bench, rows, self._folds)
+        self._whole = None
+        if beyond := beyond_the_trials(bench, len(rows)):
+            X, rows_in_all = beyond
+            self._whole = X, bench.y[rows_in_all], _dealt(folds, rows_in_all)
         self._sizes = {"trial_rows": len(rows), "encoded_columns": len(bench.encoded)}
         self._results: pd.Series | None = None
         self.seconds = 0.0
 
     def results(self) -> pd.Series:
-        """Return each trial's four scores, as ``trial.metric``, and the sizes behind them."""
+        """Return the four scores of each trial and of `WHOLE`, as ``key.metric``, and the sizes."""
         if self._results is None:
             started = time.perf_counter()
-            scores = _run(self._X, self._y, self._folds, self._telling)
+            scores = _run(TRIALS, self._X, self._y, self._folds, self._telling)
+            if self._whole:
+                scores |= _run({WHOLE: TRIALS["linear"]}, *self._whole, {})
+            else:
+                scores |= {f"{WHOLE}.{m}": scores[f"linear.{m}"] for m in _METRICS}
             self.seconds = time.perf_counter() - started
             self._results = pd.Series(scores | self._sizes, dtype=float)
         return self._results
+
+
+def _dealt(folds: np.ndarray | None, rows: np.ndarray) -> np.ndarray:
+    return np.arange(len(rows)) % TRIAL_FOLDS if folds is None else folds[rows]
 
 
 def _telling_columns(
@@ -84,7 +98,11 @@ def _telling_columns(
 
 @one_blas_thread()
 def _run(
-    X: np.ndarray, y: np.ndarray, folds: np.ndarray, telling: dict[int, np.ndarray]
+    trials: dict[str, Trial],
+    X: Any,
+    y: np.ndarray,
+    folds: np.ndarray,
+    telling: dict[int, np.ndarray],
 ) -> dict[str, float]:
     order = np.random.default_rng(0).permutation(len(y))  # the rows come grouped by class
     X, y, folds = X[order].astype(np.float32), y[order], folds[order]
@@ -96,18 +114,18 @@ def _run(
     ):
         warnings.simplefilter("ignore", ConvergenceWarning)
         by_fold = pd.DataFrame(
-            [_scores(X, telling[f][order] if telling else X, y, folds == f) for f in tested]
+            [_scores(trials, X, telling[f][order] if telling else X, y, folds == f) for f in tested]
         )
-    keys = [f"{key}.{metric}" for key in TRIALS for metric in _METRICS]
+    keys = [f"{key}.{metric}" for key in trials for metric in _METRICS]
     return dict(by_fold.mean().reindex(keys))
 
 
 def _scores(
-    X: np.ndarray, telling: np.ndarray, y: np.ndarray, test: np.ndarray
+    trials: dict[str, Trial], X: Any, telling: Any, y: np.ndarray, test: np.ndarray
 ) -> dict[str, float]:
     present, classes = np.unique(y[~test], return_inverse=True)
     fold, scores = Fold(X[~test], classes, X[test], (telling[~test], telling[test])), {}
-    for key, trial in TRIALS.items():
+    for key, trial in trials.items():
         with suppress(UnavailableError):  # the meta-model fills such a gap
             found = trial.y_score(fold)
             y_score = np.zeros((test.sum(), y.max() + 1))

@@ -47,7 +47,8 @@ def measures() -> dict[str, Measure]:
     found[ANCHOR] = Measure(
         "Average score of the trial fits",
         TRIAL_FITS,
-        "How well the trial fits did on average: a first guess at how easy the table is.",
+        "How well the trial fits did on average, allowing for the rows and categories that they "
+        "did not see: a first guess at how easy the table is.",
     )
     for key, trial in TRIALS.items():
         name = CLASSIFIERS[trial.cousins[0]].name

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from metarec.classifiers.metrics import METRICS
-from metarec.features.trial_methods import TRIALS
+from metarec.features.trial_methods import TRIALS, WHOLE
 from metarec.metabase.store import MetaBase
 
 _NAMES = pd.Index([f"t{number:02}" for number in range(40)], name="dataset")
@@ -40,7 +40,7 @@ def made_up_base() -> MetaBase:
     level = 0.5 + 0.2 * profiles["one_nn.mean"]
     trials = {
         f"{trial}.{metric}": level + 0.2 * _drawn(trial) + 0.02 * _drawn(f"{trial}.{metric}")
-        for trial in TRIALS
+        for trial in (*TRIALS, WHOLE)
         for metric in METRICS
     }
     scores = {
