@@ -35,7 +35,7 @@ def copies(part, jitter=0.01):
         numbers = part.select_dtypes("float")
         copy = part.assign(**numbers * random.normal(1, jitter, numbers.shape))
         found.append(copy.assign(**part.filter(["dataset", "family"]) + f" {n}"))
-    return pd.concat(found, ignore_index=True)
+    return pd.concat(found, ignore_index=True).copy()
 
 
 def seconds(**options):

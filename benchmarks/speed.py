@@ -23,6 +23,7 @@ from metarec.worker import Worker
 GROUPS = ["general", "statistical", "info-theory", "model-based", "landmarking", "clustering"]
 LAZYPREDICT = """
 import sys, pandas
+sys.modules["catboost"] = None  # an optional extra, which would take most of its time
 from lazypredict.Supervised import LazyClassifier
 from sklearn.model_selection import train_test_split
 table = pandas.read_csv(sys.argv[1])
