@@ -4,8 +4,6 @@ Whether a classifier wins shows less in how well a trial did than in how far it 
 so trials and landmarks are given as leads over their own mean.
 """
 
-from collections.abc import Collection
-
 import numpy as np
 import pandas as pd
 
@@ -58,31 +56,21 @@ def model_inputs(profiles: pd.DataFrame, trials: pd.DataFrame | None, metric: st
         # The AUC sees differences that are too fine for a count of right answers, and the reverse.
         for name in (metric, "accuracy" if metric == "roc_auc" else "roc_auc"):
             scores = _trial_scores(measures, trials, name)
+            whole = scores.pop(f"{WHOLE}.{name}")  # older meta-bases lack it
             parts.append(asinh_scaled(scores.sub(scores.mean(axis=1), axis=0)).add_prefix("lead:"))
             if name == metric:
-                gain = _gain_from_the_whole(measures, trials, name)
+                gain = (whole - scores[f"linear.{name}"]).fillna(0)
                 anchor = (scores.mean(axis=1) + _SHARE_OF_THE_GAIN * gain).fillna(anchor)
         parts.append(trials.reindex(columns=["encoded_columns"]))
     return pd.concat([*parts, anchor.rename(ANCHOR)], axis="columns")
 
 
-def _gain_from_the_whole(measures: pd.DataFrame, trials: pd.DataFrame, metric: str) -> pd.Series:
-    """How much better the linear trial does on the whole table. Older meta-bases do not say."""
-    scores = _trial_scores(measures, trials, metric, ["linear", WHOLE])
-    return (scores[f"{WHOLE}.{metric}"] - scores[f"linear.{metric}"]).fillna(0)
-
-
-def _trial_scores(
-    measures: pd.DataFrame, trials: pd.DataFrame, metric: str, keys: Collection[str] = TRIALS
-) -> pd.DataFrame:
+def _trial_scores(measures: pd.DataFrame, trials: pd.DataFrame, metric: str) -> pd.DataFrame:
     """Trials are not calibrated, so under a decision rule their scores come from their AUC."""
-    names = [f"{trial}.{metric}" for trial in keys]
+    names = [f"{trial}.{metric}" for trial in (*TRIALS, WHOLE)]
     if metric in AS_MEASURED:
         return trials.reindex(columns=names)
-    aucs, rule = (
-        _trial_scores(measures, trials, "roc_auc", keys).loc[measures.index],
-        METRICS[metric],
-    )
+    aucs, rule = _trial_scores(measures, trials, "roc_auc").loc[measures.index], METRICS[metric]
     scores = [
         rule.sign * from_auc(auc, rule, _class_shares(int(k), spread))
         for auc, k, spread in zip(
